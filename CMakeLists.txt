@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.25)
+project(Caffeine VERSION 0.1.0 DESCRIPTION "The content layer of a game engine" LANGUAGES C CXX)
+
+if(CMAKE_BUILD_TYPE MATCHES "^(Release|MinSizeRel)$")
+    set(debug_default OFF)
+else()
+    set(debug_default ON)
+endif()
+option(CAFFEINE_DEBUG "Define CF_DEBUG: hot reload, Trace, the profiler and DebugDraw" ${debug_default})
+option(CAFFEINE_PROFILING "Keep the profiler's macros without CAFFEINE_DEBUG" OFF)
+option(CAFFEINE_WERROR "Treat warnings in Caffeine's own source as errors" OFF)
+option(CAFFEINE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CAFFEINE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+set(CAFFEINE_SIMD_TARGETS "HWY_AVX3|HWY_AVX2|HWY_SSE4" CACHE STRING
+    "x86 Highway targets to compile, besides the portable one")
+
+include(GNUInstallDirs)
+include(cmake/CaffeineDependencies.cmake)
+include(cmake/CaffeineAssets.cmake)
+include(cmake/Targets.cmake)
+
+caffeine_find_runtime_dependencies(REQUIRED)
+caffeine_find_tools_dependencies(REQUIRED)
+find_package(SDL3 CONFIG QUIET)
+
+caffeine_add_library(Base MODULES core debug threading events io)
+target_include_directories(CaffeineBase PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(CaffeineBase PUBLIC cxx_std_20)
+target_compile_definitions(CaffeineBase PUBLIC
+    $<$<BOOL:${CAFFEINE_DEBUG}>:CF_DEBUG=1>
+    $<$<BOOL:${CAFFEINE_PROFILING}>:CF_PROFILING=1>)
+target_link_libraries(CaffeineBase PUBLIC Threads::Threads PRIVATE ${CAFFEINE_BASE_LIBRARIES})
+
+caffeine_add_library(Runtime MODULES assets render platform audio)
+target_link_libraries(CaffeineRuntime PUBLIC CaffeineBase PRIVATE ${CAFFEINE_RUNTIME_LIBRARIES})
+
+caffeine_add_library(Tools MODULES cook texture sound shader mesh pipeline)
+target_link_libraries(CaffeineTools PUBLIC CaffeineBase PRIVATE ${CAFFEINE_TOOLS_LIBRARIES})
+
+caffeine_add_subdirectories(src)
+caffeine_add_subdirectories(apps)
+
+if(CAFFEINE_TESTS)
+    enable_testing()
+    caffeine_add_subdirectories(examples)
+    add_subdirectory(tests)
+    add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
+endif()

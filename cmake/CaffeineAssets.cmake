@@ -1,0 +1,27 @@
+# caffeine_add_assets(TARGET <game> RAW <folder> OUTPUT <folder> [OPTIONS <batch flags>...])
+#
+# Cooks RAW into OUTPUT, with OUTPUT/manifest.json, before <game> builds. The cook is a target of
+# its own, <game>_assets, and runs on every build: only caf-encode knows which files a model or a
+# shader pulls in, and with nothing to do it takes milliseconds. Relative paths start from the
+# current source folder (RAW) and the current binary folder (OUTPUT).
+function(caffeine_add_assets)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;RAW;OUTPUT" "OPTIONS")
+    if(NOT arg_TARGET OR NOT arg_RAW OR NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR
+            "usage: caffeine_add_assets(TARGET <game> RAW <folder> OUTPUT <folder> [OPTIONS <flags>...])")
+    endif()
+    cmake_path(ABSOLUTE_PATH arg_RAW BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+    set(cook ${arg_TARGET}_assets)
+    while(TARGET ${cook})
+        math(EXPR count "${count} + 1")
+        set(cook ${arg_TARGET}_assets_${count})
+    endwhile()
+    add_custom_target(${cook}
+        COMMAND Caffeine::caf-encode batch "${arg_RAW}" "${arg_OUTPUT}"
+                --manifest "${arg_OUTPUT}/manifest.json" ${arg_OPTIONS}
+        COMMENT "Cooking the assets of ${arg_TARGET}"
+        VERBATIM)
+    add_dependencies(${arg_TARGET} ${cook})
+endfunction()

@@ -1,0 +1,76 @@
+# How Caffeine's own targets are put together. Nothing here reaches a consumer's targets.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    find_program(CAFFEINE_CCACHE ccache)
+    if(CAFFEINE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+        # Relative paths let every checkout of the project share one cache.
+        set(CMAKE_CXX_COMPILER_LAUNCHER
+            env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CAFFEINE_CCACHE})
+    endif()
+    find_program(CAFFEINE_MOLD mold)
+    if(CAFFEINE_MOLD)
+        add_link_options(-fuse-ld=mold)
+    endif()
+endif()
+
+# Gives a target the project's warnings, private headers and floating-point rules.
+function(caffeine_configure_target target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    # A fused multiply-add rounds differently, and cooked bytes must not depend on the processor.
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+        -ffp-contract=off $<$<BOOL:${CAFFEINE_WERROR}>:-Werror>)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        target_compile_definitions(${target} PRIVATE
+            "HWY_DISABLED_TARGETS=~(${CAFFEINE_SIMD_TARGETS}|HWY_EMU128|HWY_SCALAR)")
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Adds a folder's sources to a target. A unity build compiles them as one file, except *Simd.cpp,
+# which Highway includes once for each instruction set.
+function(caffeine_add_folder target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(sources)
+        target_sources(${target} PRIVATE ${sources})
+    endif()
+    list(FILTER sources EXCLUDE REGEX "Simd\\.cpp$")
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+
+# Defines Caffeine::<name> from the folders src/<module>.
+function(caffeine_add_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" MODULES)
+    set(target Caffeine${name})
+    add_library(${target} STATIC)
+    add_library(Caffeine::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    caffeine_configure_target(${target})
+    foreach(module IN LISTS arg_MODULES)
+        caffeine_add_folder(${target} ${PROJECT_SOURCE_DIR}/src/${module})
+    endforeach()
+endfunction()
+
+# Defines a program from the sources in the current folder.
+function(caffeine_add_executable target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
+    add_executable(${target})
+    caffeine_configure_target(${target})
+    caffeine_add_folder(${target} ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+# Enters each folder below `parent` that has a CMakeLists.txt.
+function(caffeine_add_subdirectories parent)
+    file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

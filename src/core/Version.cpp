@@ -1,0 +1,9 @@
+#include <caffeine/core/Version.hpp>
+
+namespace Caffeine {
+
+const char* version() {
+    return CF_VERSION;
+}
+
+} // namespace Caffeine

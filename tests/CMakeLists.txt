@@ -1,0 +1,30 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+set(CAFFEINE_CORPUS "${PROJECT_SOURCE_DIR}/../shared/corpus" CACHE PATH
+    "A folder of real files; the tests that need it are skipped where it is absent")
+
+add_library(test_support STATIC)
+caffeine_configure_target(test_support)
+caffeine_add_folder(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC Caffeine::Base GTest::gtest fmt::fmt)
+set_source_files_properties(support/Locations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS
+    "CF_CORPUS=\"${CAFFEINE_CORPUS}\";CF_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CF_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+
+# Defines <folder>_tests from the current folder, with the folder's name as its CTest label.
+function(caffeine_add_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "LIBRARIES;DEPENDS")
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME module)
+    caffeine_add_executable(${module}_tests LIBRARIES test_support GTest::gtest_main ${arg_LIBRARIES})
+    # Tests spend their time in the libraries, so optimising them only slows the build.
+    target_compile_options(${module}_tests PRIVATE -O0)
+    if(arg_DEPENDS)
+        add_dependencies(${module}_tests ${arg_DEPENDS})
+    endif()
+    gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES LABELS ${module} TIMEOUT 300)
+endfunction()
+
+caffeine_add_subdirectories(.)

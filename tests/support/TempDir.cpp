@@ -1,0 +1,42 @@
+#include "support/TempDir.hpp"
+
+#include <caffeine/io/File.hpp>
+
+#include <cstdlib>
+#include <fstream>
+#include <stdexcept>
+
+namespace Caffeine::Testing {
+
+namespace fs = std::filesystem;
+
+TempDir::TempDir() {
+    std::string pattern = fs::temp_directory_path() / "caffeine-XXXXXX";
+    if (!mkdtemp(pattern.data())) throw std::runtime_error("cannot create " + pattern);
+    m_path = pattern;
+}
+
+TempDir::~TempDir() {
+    std::error_code ignored;
+    fs::remove_all(m_path, ignored);
+}
+
+fs::path TempDir::write(const fs::path& name, Bytes bytes) const {
+    return write(name, asText(bytes));
+}
+
+fs::path TempDir::write(const fs::path& name, std::string_view text) const {
+    fs::path path = m_path / name;
+    fs::create_directories(path.parent_path());
+    std::ofstream file(path, std::ios::binary);
+    if (!(file << text << std::flush)) throw std::runtime_error("cannot write " + path.string());
+    return path;
+}
+
+std::string TempDir::read(const fs::path& name) const {
+    const auto bytes = IO::readFile(m_path / name);
+    if (!bytes) throw std::runtime_error(bytes.error().about(name).message);
+    return std::string(asText(*bytes));
+}
+
+} // namespace Caffeine::Testing
