@@ -1,0 +1,42 @@
+#pragma once
+
+#include <caffeine/io/Caf.hpp>
+
+namespace Caffeine::Assets {
+
+/// How a sound's payload is stored: interleaved PCM, or a whole Ogg Vorbis file.
+enum class AudioFormat : u32 { PCM, Vorbis };
+
+inline constexpr u32 kMaxSampleRate = 768000;
+
+struct AudioMetadata {
+    u32 sampleRate;
+    u16 channels;
+    u16 bitsPerSample; ///< 16 for Vorbis: what it decodes to.
+    u32 sampleCount;   ///< Frames.
+    u32 codec;         ///< An AudioFormat.
+    u32 loopStart;     ///< Frames, end exclusive; both 0 for none.
+    u32 loopEnd;
+
+    /// Checks the fields against each other and the payload's size. Needs no payload.
+    static Result<AudioMetadata> read(const IO::CafView& caf);
+
+    AudioFormat audioFormat() const { return static_cast<AudioFormat>(codec); }
+    u64 pcmBytes() const { return u64{sampleCount} * channels * (bitsPerSample / 8U); }
+};
+
+/// A view of interleaved PCM: unsigned at 8 bits, signed integers at 16 and 32.
+struct AudioClip {
+    u32 sampleRate;
+    u16 channels;
+    u16 bitsPerSample;
+    u32 sampleCount; ///< Frames.
+    const u8* pcmData;
+    u64 pcmDataSize;
+    u32 loopStart = 0; ///< Frames, end exclusive; both 0 for none.
+    u32 loopEnd = 0;
+
+    static constexpr AssetType kType = AssetType::Audio;
+};
+
+} // namespace Caffeine::Assets

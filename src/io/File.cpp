@@ -1,0 +1,43 @@
+#include <caffeine/io/File.hpp>
+
+#include "core/Failure.hpp"
+
+#include <algorithm>
+
+namespace Caffeine::IO {
+
+Result<Buffer> InputFile::readAll() const {
+    if (size() > kMaxFileBytes) return failure("the file has {} bytes; the limit is 4 GiB", size());
+    Buffer bytes(size());
+    CF_TRY(readAt(0, bytes));
+    return bytes;
+}
+
+Result<Buffer> readFile(const std::filesystem::path& path) {
+    const auto file = InputFile::open(path);
+    CF_TRY(file);
+    return file->readAll();
+}
+
+Status writeFile(const std::filesystem::path& path, std::initializer_list<Bytes> parts) {
+    auto file = OutputFile::create(path);
+    CF_TRY(file);
+    for (const Bytes part : parts) {
+        CF_TRY(file->append(part));
+    }
+    return file->commit();
+}
+
+bool staysInside(std::string_view path) {
+    if (path.empty() || path.front() == '/' || path.find('\0') != std::string_view::npos) {
+        return false;
+    }
+    for (usize start = 0; start <= path.size();) {
+        const usize end = std::min(path.find('/', start), path.size());
+        if (path.substr(start, end - start) == "..") return false;
+        start = end + 1;
+    }
+    return true;
+}
+
+} // namespace Caffeine::IO
