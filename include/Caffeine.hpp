@@ -1,0 +1,15 @@
+#pragma once
+
+// Everything in Caffeine::Runtime, which is what a game links.
+
+#include <caffeine/core/Array.hpp>
+#include <caffeine/core/Color.hpp>
+#include <caffeine/core/FixedString.hpp>
+#include <caffeine/core/HashMap.hpp>
+#include <caffeine/core/LinearAllocator.hpp>
+#include <caffeine/core/Math.hpp>
+#include <caffeine/core/PoolAllocator.hpp>
+#include <caffeine/core/ScopeTimer.hpp>
+#include <caffeine/core/Version.hpp>
+#include <caffeine/render/Camera2D.hpp>
+#include <caffeine/threading/JobSystem.hpp>

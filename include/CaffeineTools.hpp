@@ -1,0 +1,6 @@
+#pragma once
+
+// Everything in Caffeine::Tools, for editors and build tools.
+
+#include <caffeine/cook/Cooker.hpp>
+#include <caffeine/threading/JobSystem.hpp>

@@ -1,0 +1,81 @@
+#include <caffeine/cook/Cooker.hpp>
+
+#include <caffeine/threading/JobSystem.hpp>
+
+#include "cook/SourceFiles.hpp"
+#include "core/Failure.hpp"
+
+namespace Caffeine::Tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Options set through a struct have not been through the checks that text goes through.
+Status checkOptions(const Cooker& cooker) {
+    const auto copy = cooker.clone();
+    for (const Option& option : copy->options()) {
+        if (const Status valid = option.set(option.get()); !valid) {
+            return valid.error().about(option.key);
+        }
+    }
+    return {};
+}
+
+bool wasRead(const fs::path& output, const fs::path& input, const SourceFiles& files) {
+    std::error_code absent;
+    for (const auto& [name, file] : files.dependencies()) {
+        if (fs::equivalent(output, input.parent_path() / name, absent)) return true;
+    }
+    return fs::equivalent(output, input, absent);
+}
+
+Status convertFile(const Cooker& cooker, const fs::path& input, const fs::path& output,
+                   Threading::JobSystem& jobs, ConversionResult& result) {
+    if (const Status valid = checkOptions(cooker); !valid) return valid.error().about(input);
+    SourceFiles files(input);
+    if (!files.source().bytes) return files.source().bytes.error().about(input);
+
+    CookContext context = files.context(&jobs);
+    const auto cooked = cookAsset(cooker, context);
+    result.diagnostics = std::move(context.diagnostics);
+    result.inputBytes = files.totalBytes();
+    if (!cooked) return cooked.error().about(input);
+
+    if (wasRead(output, input, files)) {
+        return failure("is a source file; choose another output").about(output);
+    }
+    if (const Status written = IO::writeFile(output, {cooked->head, cooked->payload}); !written) {
+        return written.error().about(output);
+    }
+    result.outputBytes = cooked->size();
+    result.compressionRatio =
+        static_cast<f32>(result.outputBytes) / static_cast<f32>(result.inputBytes);
+    return {};
+}
+
+} // namespace
+
+Result<IO::CafFile> cookAsset(const Cooker& cooker, CookContext& context) try {
+    if (context.source.empty()) return failure("the file is empty");
+    if (asText(context.source).starts_with("version https://git-lfs.")) {
+        return failure("this is a Git LFS pointer, not the file itself; run `git lfs pull`");
+    }
+    auto contents = cooker.cook(context);
+    CF_TRY(contents);
+    return IO::packCaf(std::move(*contents));
+} catch (const std::bad_alloc&) {
+    return failure("out of memory");
+}
+
+ConversionResult cookFile(const Cooker& cooker, const fs::path& input, const fs::path& output,
+                          Threading::JobSystem* jobs) {
+    std::optional<Threading::JobSystem> ownJobs;
+    if (!jobs) jobs = &ownJobs.emplace(Threading::JobSystem::coreCount() - 1);
+    ConversionResult result;
+    const Status status = convertFile(cooker, input, output, *jobs, result);
+    result.success = static_cast<bool>(status);
+    result.errorMessage = status.error().message;
+    return result;
+}
+
+} // namespace Caffeine::Tools

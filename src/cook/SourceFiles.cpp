@@ -1,0 +1,94 @@
+#include "cook/SourceFiles.hpp"
+
+#include "core/Ascii.hpp"
+#include "core/Failure.hpp"
+
+namespace Caffeine::Tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+SourceFiles::File readStamped(const fs::path& path) {
+    const auto file = IO::InputFile::open(path);
+    if (!file) return {file.error(), {}};
+    return {file->readAll(), file->stamp()};
+}
+
+/// `wanted` as the file system spells it, ignoring letter case; empty if it is not there at all.
+fs::path spellingOnDisk(const fs::path& folder, const fs::path& wanted) {
+    fs::path found;
+    for (const fs::path& part : wanted) {
+        std::error_code ignored;
+        fs::path match = fs::exists(folder / found / part, ignored) ? part : fs::path();
+        for (fs::directory_iterator entry(folder / found, ignored), end;
+             match.empty() && entry != end; entry.increment(ignored)) {
+            const fs::path name = entry->path().filename();
+            if (lowerCase(name.string()) == lowerCase(part.string())) match = name;
+        }
+        if (match.empty()) return {};
+        found /= match;
+    }
+    return found;
+}
+
+Error notFound(const fs::path& folder, const fs::path& wanted) {
+    const fs::path other = spellingOnDisk(folder, wanted);
+    if (other.empty() || other == wanted) return failure("not found");
+    return failure("not found\n\"{}\" exists; names are case-sensitive on this file system",
+                   other.string());
+}
+
+/// Links are not resolved: one that the user put inside `root` is part of it.
+bool isInside(const fs::path& path, const fs::path& root) {
+    const fs::path relative = fs::absolute(path).lexically_normal().lexically_relative(
+        fs::absolute(root).lexically_normal());
+    return IO::staysInside(relative.string());
+}
+
+} // namespace
+
+SourceFiles::SourceFiles(fs::path source, fs::path root)
+    : m_path(std::move(source)), m_root(std::move(root)), m_source(readStamped(m_path)) {}
+
+const SourceFiles::File& SourceFiles::dependency(const fs::path& path) {
+    const fs::path name = path.lexically_normal();
+    if (const auto known = m_dependencies.find(name.string()); known != m_dependencies.end()) {
+        return known->second;
+    }
+    const fs::path folder = m_path.has_parent_path() ? m_path.parent_path() : ".";
+    const auto read = [&]() -> File {
+        if (name.string().find('\0') != std::string::npos)
+            return {failure("is not a file name"), {}};
+        if (!m_root.empty() && !isInside(folder / name, m_root)) {
+            return {failure("is outside the raw folder; move it in, or set allow-outside-files = "
+                            "true in caffeine.toml"),
+                    {}};
+        }
+        File file = readStamped(folder / name);
+        if (std::error_code problem;
+            !file.bytes && !fs::exists(folder / name, problem) && !problem) {
+            file.bytes = notFound(folder, name);
+        }
+        return file;
+    };
+    return m_dependencies.emplace(name.string(), read()).first->second;
+}
+
+u64 SourceFiles::totalBytes() const {
+    u64 total = m_source.stamp.size;
+    for (const auto& [name, file] : m_dependencies) {
+        total += file.stamp.size;
+    }
+    return total;
+}
+
+CookContext SourceFiles::context(Threading::JobSystem* jobs) {
+    const auto read = [this](const fs::path& path) -> Result<Bytes> {
+        const File& file = dependency(path);
+        CF_TRY(file.bytes);
+        return Bytes(*file.bytes);
+    };
+    return {m_path.filename().string(), *m_source.bytes, read, jobs, {}};
+}
+
+} // namespace Caffeine::Tools

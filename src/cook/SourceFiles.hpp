@@ -1,0 +1,41 @@
+#pragma once
+
+#include <caffeine/cook/CookContext.hpp>
+#include <caffeine/io/File.hpp>
+
+#include <map>
+
+namespace Caffeine::Tools {
+
+/// The files that one cook reads, each read once and kept, so that what is hashed is what was
+/// cooked. For one thread at a time.
+class SourceFiles {
+public:
+    struct File {
+        Result<Buffer> bytes;
+        IO::FileStamp stamp; ///< From before the bytes were read; zero if they could not be.
+    };
+
+    /// With a `root`, a dependency outside that folder is refused.
+    explicit SourceFiles(std::filesystem::path source, std::filesystem::path root = {});
+    SourceFiles(const SourceFiles&) = delete;
+    SourceFiles& operator=(const SourceFiles&) = delete;
+
+    const File& source() const { return m_source; }
+    /// Reads a file by its path from the source's folder, unless it has been read already.
+    const File& dependency(const std::filesystem::path& path);
+    /// All that were asked for, by their normalised paths from the source's folder.
+    const std::map<std::string, File>& dependencies() const { return m_dependencies; }
+    u64 totalBytes() const;
+
+    /// A context that reads through this object. The source must have been read.
+    CookContext context(Threading::JobSystem* jobs);
+
+private:
+    std::filesystem::path m_path;
+    std::filesystem::path m_root;
+    File m_source;
+    std::map<std::string, File> m_dependencies;
+};
+
+} // namespace Caffeine::Tools
