@@ -11,6 +11,8 @@ option(CAFFEINE_PROFILING "Keep the profiler's macros without CAFFEINE_DEBUG" OF
 option(CAFFEINE_WERROR "Treat warnings in Caffeine's own source as errors" OFF)
 option(CAFFEINE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CAFFEINE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(CAFFEINE_OPTIMIZE "Optimise Caffeine even inside a debug build of a game" ON)
+option(CAFFEINE_BUNDLE_SDL3 "Install SDL3 with Caffeine, for systems that lack it" OFF)
 set(CAFFEINE_SIMD_TARGETS "HWY_AVX3|HWY_AVX2|HWY_SSE4" CACHE STRING
     "x86 Highway targets to compile, besides the portable one")
 
@@ -41,6 +43,10 @@ target_link_libraries(CaffeineTools PUBLIC CaffeineBase PRIVATE ${CAFFEINE_TOOLS
 
 caffeine_add_subdirectories(src)
 caffeine_add_subdirectories(apps)
+
+if(CAFFEINE_INSTALL)
+    include(cmake/Install.cmake)
+endif()
 
 if(CAFFEINE_TESTS)
     enable_testing()

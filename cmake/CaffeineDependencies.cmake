@@ -26,3 +26,8 @@ macro(caffeine_find_tools_dependencies mode)
         fmt::fmt PkgConfig::CaffeineToolsLibs meshoptimizer::meshoptimizer
         glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 endmacro()
+
+macro(caffeine_find_studio_dependencies mode)
+    pkg_check_modules(CaffeineStudioLibs ${mode} IMPORTED_TARGET imgui)
+    set(CAFFEINE_STUDIO_LIBRARIES PkgConfig::CaffeineStudioLibs)
+endmacro()

@@ -15,7 +15,19 @@ if(PROJECT_IS_TOP_LEVEL)
     if(CAFFEINE_MOLD)
         add_link_options(-fuse-ld=mold)
     endif()
+else()
+    # A game builds only the parts that it uses.
+    if(NOT CAFFEINE_INSTALL)
+        set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+    endif()
+    # The encoders and the mixer are of no use unoptimised.
+    if(CAFFEINE_OPTIMIZE)
+        add_compile_options(-O2)
+    endif()
 endif()
+
+# Headers that the build writes depend on this, so that the linter can have them without a build.
+add_custom_target(caffeine_generated)
 
 # Gives a target the project's warnings, private headers and floating-point rules.
 function(caffeine_configure_target target)

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Builds and runs a game outside the source tree, against an installed package that has been moved,
+# or against a git URL (which FetchContent hands to add_subdirectory).
+# usage: consume.sh installed|git SOURCE_DIR BUILD_DIR COMPILER
+set -euo pipefail
+mode=$1 source=$2 build=$3 compiler=$4
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+if [[ $mode == installed ]]; then
+    cmake --install "$build" --prefix "$work/first" --component Caffeine >/dev/null
+    mv first "moved prefix"
+    if grep -rF -e "$source" -e "$work/first" --include='*.cmake' "moved prefix"; then
+        echo "the package names the place where it was built" >&2
+        exit 1
+    fi
+    flags=(-DCMAKE_PREFIX_PATH="$work/moved prefix")
+else
+    git init -q -b main caffeine
+    cp -r "$source"/{CMakeLists.txt,cmake,include,src,apps} caffeine
+    git -C caffeine add -A
+    git -C caffeine -c user.name=test -c user.email=test@localhost commit -qm "Working tree"
+    # Unoptimised, and with the portable SIMD target alone, it builds several times faster.
+    flags=(-DCAFFEINE_URL="file://$work/caffeine" -DCAFFEINE_OPTIMIZE=OFF -DCMAKE_UNITY_BUILD=ON
+        -DCAFFEINE_SIMD_TARGETS=0)
+fi
+
+cp -r "$source/tests/package/consumer" "my game"
+mkdir "my game/raw"
+cp "$source/examples/game/raw/sprites/cup.png" "my game/raw/hero.png"
+cmake -S "my game" -B out -G Ninja -DCMAKE_CXX_COMPILER="$compiler" "${flags[@]}" >/dev/null
+cmake --build out --parallel "$(nproc)" >build.log || { cat build.log && exit 1; }
+[[ $(out/game out/assets hero) == "hero: 128x128" ]]
+
+# A file that appears later is cooked without configuring again.
+if out/game out/assets late 2>/dev/null; then exit 1; fi
+cp "$source/examples/game/raw/sprites/bean.png" "my game/raw/late.png"
+cmake --build out >/dev/null
+[[ $(out/game out/assets late) == "late: 64x64" ]]
+
+out/editor "my game/raw/hero.png" out/assets/edited.caf
+[[ $(out/game out/assets edited.caf) == "edited.caf: 128x128" ]]

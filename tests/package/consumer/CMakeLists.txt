@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(Consumer LANGUAGES CXX)
+
+if(CAFFEINE_URL)
+    include(FetchContent)
+    FetchContent_Declare(Caffeine GIT_REPOSITORY ${CAFFEINE_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(Caffeine)
+else()
+    find_package(Caffeine CONFIG REQUIRED COMPONENTS Runtime Tools)
+endif()
+
+add_executable(game game.cpp)
+target_link_libraries(game PRIVATE Caffeine::Runtime)
+caffeine_add_assets(TARGET game RAW raw OUTPUT assets)
+
+add_executable(editor editor.cpp)
+target_link_libraries(editor PRIVATE Caffeine::Tools)
