@@ -3,4 +3,5 @@
 // Everything in Caffeine::Tools, for editors and build tools.
 
 #include <caffeine/cook/Cooker.hpp>
+#include <caffeine/texture/BlockCodec.hpp>
 #include <caffeine/threading/JobSystem.hpp>
