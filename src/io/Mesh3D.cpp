@@ -1,0 +1,232 @@
+#include <caffeine/io/Mesh3D.hpp>
+
+#include "core/Failure.hpp"
+
+#include <algorithm>
+
+namespace Caffeine::Assets {
+namespace {
+
+bool liesWithin(MeshSection section, usize size) {
+    return u64{section.offset} + section.size <= size;
+}
+
+template <typename T>
+Status viewSection(Bytes payload, MeshSection section, const char* name, std::span<const T>& into) {
+    if (!liesWithin(section, payload.size())) return failure("the {} leave the payload", name);
+    const u8* start = payload.data() + section.offset;
+    if (section.size % sizeof(T) != 0 ||
+        reinterpret_cast<std::uintptr_t>(start) % alignof(T) != 0) {
+        return failure("the {} are not whole and aligned", name);
+    }
+    into = {reinterpret_cast<const T*>(start), section.size / sizeof(T)};
+    return {};
+}
+
+template <typename Index>
+u32 largestIndex(Bytes data) {
+    // A fixed inner count lets the compiler vectorise the loop at -O2.
+    constexpr usize kBatch = 64;
+    const usize count = data.size() / sizeof(Index);
+    const auto at = [&](usize i) { return loadUnaligned<Index>(data.data() + i * sizeof(Index)); };
+    Index largest = 0;
+    usize done = 0;
+    for (; done + kBatch <= count; done += kBatch) {
+        for (usize i = 0; i < kBatch; ++i) {
+            largest = std::max(largest, at(done + i));
+        }
+    }
+    for (; done < count; ++done) {
+        largest = std::max(largest, at(done));
+    }
+    return largest;
+}
+
+bool isRange(f32 least, f32 most) {
+    return least <= most && std::isfinite(most - least);
+}
+
+Status checkGeometry(const Mesh3D& mesh) {
+    if (mesh.vertexCount == 0 || mesh.vertexData.size() % mesh.vertexStride() != 0) {
+        return failure("{} bytes are not a whole number of vertices", mesh.vertexData.size());
+    }
+    for (const usize count : {mesh.colors.size(), mesh.secondUvs.size()}) {
+        if (count != 0 && count != mesh.vertexCount) {
+            return failure("{} vertices have {} values of an attribute", mesh.vertexCount, count);
+        }
+    }
+    if (mesh.indexData.size() % (3 * mesh.indexSize) != 0) {
+        return failure("{} bytes are not a whole number of triangles", mesh.indexData.size());
+    }
+    const u32 largest =
+        mesh.indexSize == 2 ? largestIndex<u16>(mesh.indexData) : largestIndex<u32>(mesh.indexData);
+    if (largest >= mesh.vertexCount) {
+        return failure("an index of {} in a mesh of {} vertices", largest, mesh.vertexCount);
+    }
+    const auto& [least, most] = mesh.bounds;
+    if (!isRange(least.x, most.x) || !isRange(least.y, most.y) || !isRange(least.z, most.z) ||
+        !isRange(mesh.uvMin.x, mesh.uvMax.x) || !isRange(mesh.uvMin.y, mesh.uvMax.y)) {
+        return failure("the bounds are not a box");
+    }
+    return {};
+}
+
+/// Submeshes tile their level, and levels tile the indices.
+Status checkLods(const Mesh3D& mesh) {
+    u64 next = 0;
+    for (u32 level = 0; level < mesh.lods.size(); ++level) {
+        const MeshLod& lod = mesh.lods[level];
+        bool fits = lod.firstIndex == next && lod.indexCount != 0 && isRange(0.0f, lod.error);
+        for (const SubMesh& subMesh : mesh.subMeshesOf(level)) {
+            fits = fits && subMesh.firstIndex == next && subMesh.indexCount % 3 == 0;
+            next += subMesh.indexCount;
+            if (subMesh.material >= mesh.materials.size()) {
+                return failure("a submesh has material {} of {}", subMesh.material,
+                               mesh.materials.size());
+            }
+        }
+        if (!fits || next != u64{lod.firstIndex} + lod.indexCount) {
+            return failure("LOD {} does not match its submeshes", level);
+        }
+    }
+    if (next != mesh.indexCount()) {
+        return failure("the LODs take {} indices of {}", next, mesh.indexCount());
+    }
+    return {};
+}
+
+Status checkMaterial(const Mesh3D& mesh, const Material& material, Bytes names) {
+    if (!liesWithin(material.name, names.size())) return failure("a name leaves the payload");
+    if (material.alphaMode > AlphaMode::Blend) return failure("unknown alpha mode");
+    for (const TextureBinding& binding : material.bindings) {
+        if (binding.isBound() && binding.texture >= mesh.textureCount()) {
+            return failure("a material has texture {} of {}", binding.texture, mesh.textureCount());
+        }
+        if (binding.uvSet > (mesh.secondUvs.empty() ? 0 : 1)) {
+            return failure("a material uses UV set {}, which the mesh lacks", binding.uvSet);
+        }
+        if (std::max(binding.wrapU, binding.wrapV) > TextureWrap::Mirror ||
+            binding.sampling > TextureSampling::Nearest) {
+            return failure("unknown texture sampler");
+        }
+    }
+    return {};
+}
+
+Result<Texture> viewEmbedded(const EmbeddedTexture& texture, Bytes payload) {
+    Bytes pixels;
+    CF_TRY(viewSection(payload, texture.pixels, "pixels of a texture", pixels));
+    return Texture::view(texture.metadata, static_cast<u16>(texture.flags), pixels);
+}
+
+f32 fromUnorm(u16 value, f32 least, f32 most) {
+    return static_cast<f32>(least + (f64{most} - least) * (value / 65535.0));
+}
+
+Vec3 fromOctahedral(std::array<i16, 2> packed) {
+    const f32 x = std::max(static_cast<f32>(packed[0]) / 32767.0f, -1.0f);
+    const f32 y = std::max(static_cast<f32>(packed[1]) / 32767.0f, -1.0f);
+    const f32 z = 1.0f - std::abs(x) - std::abs(y);
+    const f32 fold = std::max(-z, 0.0f);
+    return normalized(Vec3{x - std::copysign(fold, x), y - std::copysign(fold, y), z});
+}
+
+} // namespace
+
+Vec2 UvTransform::apply(Vec2 uv) const {
+    const Vec2 scaled{uv.x * scale.x, uv.y * scale.y};
+    if (rotation == 0.0f) return scaled + offset;
+    const auto cosine = static_cast<f32>(std::cos(f64{rotation}));
+    const auto sine = static_cast<f32>(std::sin(f64{rotation}));
+    return Vec2{cosine * scaled.x + sine * scaled.y, cosine * scaled.y - sine * scaled.x} + offset;
+}
+
+Result<Mesh3D> Mesh3D::view(const IO::CafView& caf) {
+    CF_TRY(IO::expectType(caf.header, kType));
+    const auto stored = caf.metadataAs<MeshMetadata>();
+    if (stored.vertexFormat > static_cast<u32>(VertexFormat::Quantized)) {
+        return failure("unknown vertex format {}", stored.vertexFormat);
+    }
+    if (stored.indexSize != 2 && stored.indexSize != 4) {
+        return failure("unknown index size {}", stored.indexSize);
+    }
+
+    Mesh3D mesh;
+    mesh.vertexFormat = static_cast<VertexFormat>(stored.vertexFormat);
+    mesh.indexSize = stored.indexSize;
+    mesh.attributes = stored.attributes;
+    mesh.bounds = stored.bounds;
+    mesh.uvMin = stored.uvMin;
+    mesh.uvMax = stored.uvMax;
+    mesh.m_payload = caf.payload;
+    CF_TRY(viewSection(caf.payload, stored.vertices, "vertices", mesh.vertexData));
+    CF_TRY(viewSection(caf.payload, stored.colors, "vertex colours", mesh.colors));
+    CF_TRY(viewSection(caf.payload, stored.secondUvs, "second UVs", mesh.secondUvs));
+    CF_TRY(viewSection(caf.payload, stored.indices, "indices", mesh.indexData));
+    CF_TRY(viewSection(caf.payload, stored.lods, "LODs", mesh.lods));
+    CF_TRY(viewSection(caf.payload, stored.subMeshes, "submeshes", mesh.m_everySubMesh));
+    CF_TRY(viewSection(caf.payload, stored.materials, "materials", mesh.materials));
+    CF_TRY(viewSection(caf.payload, stored.textures, "textures", mesh.m_textures));
+    CF_TRY(viewSection(caf.payload, stored.names, "names", mesh.m_names));
+    if ((stored.vertices.offset | stored.indices.offset) % alignof(Vertex3D) != 0) {
+        return failure("the vertices or indices are not aligned");
+    }
+    if (mesh.lods.empty() || mesh.m_everySubMesh.size() % mesh.lods.size() != 0) {
+        return failure("{} LODs cannot share {} submeshes", mesh.lods.size(),
+                       mesh.m_everySubMesh.size());
+    }
+    mesh.vertexCount = stored.vertices.size / mesh.vertexStride();
+    mesh.subMeshes = mesh.subMeshesOf(0);
+
+    CF_TRY(checkGeometry(mesh));
+    CF_TRY(checkLods(mesh));
+    for (const Material& material : mesh.materials) {
+        CF_TRY(checkMaterial(mesh, material, mesh.m_names));
+    }
+    for (const EmbeddedTexture& texture : mesh.m_textures) {
+        CF_TRY(viewEmbedded(texture, caf.payload));
+    }
+    return mesh;
+}
+
+Vertex3D Mesh3D::vertex(u32 number) const {
+    const u8* at = vertexData.data() + usize{number} * vertexStride();
+    if (!isQuantized()) {
+        Vertex3D stored;
+        std::memcpy(static_cast<void*>(&stored), at, sizeof stored);
+        return stored;
+    }
+    const auto packed = loadUnaligned<QuantizedVertex>(at);
+    const Vec3 tangent = fromOctahedral(packed.tangent);
+    return {{fromUnorm(packed.position[0], bounds.min.x, bounds.max.x),
+             fromUnorm(packed.position[1], bounds.min.y, bounds.max.y),
+             fromUnorm(packed.position[2], bounds.min.z, bounds.max.z)},
+            fromOctahedral(packed.normal),
+            {fromUnorm(packed.uv[0], uvMin.x, uvMax.x), fromUnorm(packed.uv[1], uvMin.y, uvMax.y)},
+            {tangent.x, tangent.y, tangent.z, packed.handedness != 0 ? 1.0f : -1.0f}};
+}
+
+std::span<const SubMesh> Mesh3D::subMeshesOf(u32 lod) const {
+    if (lod >= lods.size()) return {};
+    const usize count = m_everySubMesh.size() / lods.size();
+    return m_everySubMesh.subspan(lod * count, count);
+}
+
+u32 Mesh3D::lodFor(f32 tolerance) const {
+    u32 level = 0;
+    while (level + 1 < lods.size() && lods[level + 1].error <= tolerance) {
+        ++level;
+    }
+    return level;
+}
+
+std::optional<Texture> Mesh3D::texture(u32 number) const {
+    if (number >= m_textures.size()) return std::nullopt;
+    return *viewEmbedded(m_textures[number], m_payload);
+}
+
+std::string_view Mesh3D::nameOf(const Material& material) const {
+    return asText(m_names.subspan(material.name.offset, material.name.size));
+}
+
+} // namespace Caffeine::Assets
