@@ -4,4 +4,5 @@
 
 #include <caffeine/cook/Cooker.hpp>
 #include <caffeine/texture/BlockCodec.hpp>
+#include <caffeine/texture/TextureEncoder.hpp>
 #include <caffeine/threading/JobSystem.hpp>

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <caffeine/cook/Cooker.hpp>
+#include <caffeine/texture/BlockCodec.hpp>
+#include <caffeine/texture/Image.hpp>
+
+namespace Caffeine::Tools {
+
+/// What a texture's numbers mean, which decides how they are filtered.
+enum class TextureUsage : u8 {
+    Color,  ///< sRGB, filtered in linear light and weighted by alpha.
+    Data,   ///< Four independent linear channels.
+    Normal, ///< A unit vector in R, G and B, which stays one in every mip.
+};
+
+enum class MipFilter : u8 { Lanczos, Box };
+
+/// What a filter finds past the edge of a texture.
+enum class TextureEdge : u8 { Clamp, Wrap };
+
+struct TextureEncodeOptions {
+    /// Auto is the smallest format that reaches `minPsnr`.
+    enum class Format { RGBA8, RGB8, BC1, BC3, BC7, BC4, BC5, Auto } format = Format::RGBA8;
+    bool generateMipmaps = true;
+    u32 maxMipLevels = 0; ///< Counts level 0. With 0, the chain ends at 1x1.
+    bool premultiplyAlpha = false;
+    bool flipVertically = false;
+    TextureQuality quality = TextureQuality::Balanced;
+    MipFilter mipFilter = MipFilter::Lanczos;
+    TextureUsage usage = TextureUsage::Color;
+    TextureEdge edge = TextureEdge::Clamp;
+    /// The cutoff of the game's alpha test, from 0 to 1: the same share of texels passes it in
+    /// every mip. 0 leaves alpha as filtered.
+    f32 alphaCoverage = 0.0f;
+    /// Gives fully transparent texels the colour of the nearest visible ones.
+    bool alphaBleed = false;
+    u32 maxSize = 0;       ///< A larger image is scaled down to this longer side. 0 for no limit.
+    f32 minPsnr = 40.0f;   ///< In dB, for Format::Auto.
+    bool compress = false; ///< With zstd, if that makes the file smaller.
+};
+
+/// Every field of `options` as a "texture.*" Option that refers to it.
+std::vector<Option> textureOptions(TextureEncodeOptions& options);
+
+/// Changes whenever the same image and options could give other bytes.
+std::string textureCookerVersion();
+
+/// Cooks an image. Of `context` it uses only the jobs and the diagnostics.
+Result<IO::CafContents> cookTexture(Image image, const TextureEncodeOptions& options,
+                                    CookContext& context);
+/// Decodes an image file and cooks it.
+Result<IO::CafContents> cookTexture(Bytes file, const TextureEncodeOptions& options,
+                                    CookContext& context);
+
+/// Roughly the most memory that cookTexture needs for an image file, from its header.
+u64 estimateTextureMemory(Bytes file, const TextureEncodeOptions& options);
+
+/// Cooks PNG, JPEG, WebP, BMP and TGA files. Threads and memory are as for any Cooker.
+class TextureCooker final : public Cooker {
+public:
+    TextureCooker() = default;
+    explicit TextureCooker(const TextureEncodeOptions& options) : m_options(options) {}
+
+    std::unique_ptr<Cooker> clone() const override;
+    Assets::AssetType type() const override { return Assets::AssetType::Texture; }
+    std::vector<std::string> extensions() const override;
+    std::string version() const override { return textureCookerVersion(); }
+    std::vector<Option> options() override { return textureOptions(m_options); }
+    u64 estimateMemory(const CookContext& context) const override;
+    Result<IO::CafContents> cook(CookContext& context) const override;
+    Result<std::vector<Fact>> inspect(const IO::CafView& caf) const override;
+    /// ".png" holds level 0, and ".dds" every level as it is stored.
+    Result<Buffer> exportAs(const IO::CafView& caf, std::string_view extension) const override;
+
+private:
+    TextureEncodeOptions m_options;
+};
+
+/// Converts single files. It has no state, so any number of threads may share one.
+class TextureEncoder {
+public:
+    /// Cooks an image file into a .caf file, on every core.
+    ConversionResult encode(std::string_view inputPath, std::string_view outputPath,
+                            const TextureEncodeOptions& opts = {});
+
+    /// The whole Lanczos chain of an sRGB image, starting with a copy of it. `channels` is 1
+    /// (grey), 2 (grey and alpha), 3 (RGB) or 4 (RGBA), in the levels too. Empty if `pixels` is
+    /// null, or the size or the channel count is out of range.
+    std::vector<Assets::MipLevel> generateMipmaps(const u8* pixels, u32 width, u32 height,
+                                                  u32 channels);
+};
+
+} // namespace Caffeine::Tools
