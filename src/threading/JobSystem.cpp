@@ -1,5 +1,7 @@
 #include <caffeine/threading/JobSystem.hpp>
 
+#include <caffeine/debug/Profiler.hpp>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -16,6 +18,11 @@ namespace {
 /// How many loops enclose the code that this thread is running.
 thread_local u32 t_loopDepth = 0;
 
+void runProfiled(const JobSystem::Job& job) {
+    const Debug::EngineScope scope("Job");
+    job();
+}
+
 /// A parallelFor in progress. It lives on its caller's stack.
 struct Loop {
     const JobSystem::LoopBody& body;
@@ -30,6 +37,7 @@ struct Loop {
     bool hasWork() const { return next.load(std::memory_order_relaxed) < count; }
 
     void runPieces() {
+        const Debug::EngineScope scope("parallelFor");
         const u32 outerDepth = std::exchange(t_loopDepth, depth);
         try {
             for (usize begin = 0; (begin = next.fetch_add(grain)) < count;) {
@@ -63,7 +71,7 @@ struct JobSystem::Pool {
         Job job = std::move(queue.front());
         queue.pop_front();
         lock.unlock();
-        job();
+        runProfiled(job);
         job = nullptr; // what it captured is released outside the lock
         lock.lock();
         if (--unfinishedJobs == 0) progressed.notify_all();
@@ -103,7 +111,9 @@ u32 JobSystem::defaultWorkerCount() {
 
 JobSystem::JobSystem(u32 workerCount) : m_pool(std::make_unique<Pool>()) {
     for (u32 i = 0; i < workerCount; ++i) {
-        m_pool->workers.emplace_back([pool = m_pool.get()] { pool->work(); });
+        m_pool->workers.emplace_back([pool = m_pool.get(), name = "Worker " + std::to_string(i + 1)] {
+ Debug::Profiler::instance().setThreadName(name.c_str());
+ pool->work(); });
     }
 }
 
@@ -124,7 +134,7 @@ u32 JobSystem::workerCount() const {
 }
 
 void JobSystem::schedule(Job job, JobPriority priority) {
-    if (m_pool->workers.empty()) return job();
+    if (m_pool->workers.empty()) return runProfiled(job);
     const std::lock_guard lock(m_pool->mutex);
     m_pool->queues[static_cast<usize>(priority)].push_back(std::move(job));
     ++m_pool->unfinishedJobs;

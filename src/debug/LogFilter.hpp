@@ -1,0 +1,46 @@
+#pragma once
+
+#include <caffeine/debug/LogSystem.hpp>
+
+#include <forward_list>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace Caffeine::Debug {
+
+/// Decides which lines are logged. Any thread may use it, and only changing it locks.
+class LogFilter {
+public:
+    /// Keeps `lowestLevel` at the lowest level that any category lets through.
+    explicit LogFilter(std::atomic<LogLevel>& lowestLevel);
+
+    bool passes(LogLevel level, const char* category) const;
+    LogLevel level() const { return m_level; }
+
+    void setLevel(LogLevel level);
+    void setCategoryLevel(std::string_view category, LogLevel level);
+    void setCategoryEnabled(std::string_view category, bool enabled);
+    Status configure(std::string_view filter);
+    void reset();
+
+private:
+    /// Rules are never removed, so readers can walk them while one is added.
+    struct Rule {
+        std::string category; ///< In lower case.
+        const Rule* next = nullptr;
+        std::atomic<bool> enabled = true;
+        std::atomic<std::optional<LogLevel>> level{std::nullopt};
+    };
+
+    Rule& ruleFor(std::string_view category);
+    void updateLowestLevel();
+
+    std::atomic<LogLevel>& m_lowestLevel;
+    std::atomic<LogLevel> m_level = LogLevel::Info;
+    std::atomic<const Rule*> m_firstRule = nullptr;
+    std::mutex m_mutex;
+    std::forward_list<Rule> m_rules;
+};
+
+} // namespace Caffeine::Debug

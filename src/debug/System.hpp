@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdio>
+
+// What the debug tools need from the operating system.
+namespace Caffeine::Debug::System {
+
+void nameThisThread(const char* name);
+bool isMainThread();
+bool isTerminal(std::FILE* stream);
+/// Waits until what has been flushed is on the device.
+void syncToDisk(std::FILE* file);
+
+} // namespace Caffeine::Debug::System
