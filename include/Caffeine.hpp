@@ -11,5 +11,10 @@
 #include <caffeine/core/PoolAllocator.hpp>
 #include <caffeine/core/ScopeTimer.hpp>
 #include <caffeine/core/Version.hpp>
+#include <caffeine/debug/LogSinks.hpp>
+#include <caffeine/debug/LogSystem.hpp>
+#include <caffeine/debug/Profiler.hpp>
+#include <caffeine/events/EventBus.hpp>
 #include <caffeine/render/Camera2D.hpp>
+#include <caffeine/render/CommandBuffer.hpp>
 #include <caffeine/threading/JobSystem.hpp>

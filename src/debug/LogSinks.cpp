@@ -109,9 +109,10 @@ private:
 } // namespace
 
 LogSink consoleSink(std::FILE* stream) {
-    return [stream, colored = wantsColor(stream),
-            clock = LineClock()](LogLevel level, const char* category, const char* message) mutable {
-        constexpr std::string_view kColors[] = {"\x1b[2m", "", "\x1b[33m", "\x1b[31m", "\x1b[1;31m"};
+    return [stream, colored = wantsColor(stream), clock = LineClock()](
+               LogLevel level, const char* category, const char* message) mutable {
+        constexpr std::string_view kColors[] = {"\x1b[2m", "", "\x1b[33m", "\x1b[31m",
+                                                "\x1b[1;31m"};
         const std::string_view color = colored ? kColors[static_cast<usize>(level)] : "";
         spdlog::memory_buf_t line;
         line.append(color);

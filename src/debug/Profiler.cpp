@@ -60,7 +60,8 @@ struct Recording {
         const std::lock_guard lock(mutex);
         trackOf(timeline).hasEnded = true;
         const auto hasEnded = [](const Track& track) { return track.hasEnded; };
-        const auto ended = static_cast<usize>(std::count_if(tracks.begin(), tracks.end(), hasEnded));
+        const auto ended =
+            static_cast<usize>(std::count_if(tracks.begin(), tracks.end(), hasEnded));
         if (ended <= Profiler::kMaxEndedThreads) return;
 
         const auto oldest = std::find_if(tracks.begin(), tracks.end(), hasEnded);
@@ -92,7 +93,8 @@ struct TimelineOwner {
 
 [[gnu::noinline]] Timeline* startThisThread() {
     if (t_hasEnded) return nullptr;
-    const char* name = t_threadName.empty() && System::isMainThread() ? "Main" : t_threadName.c_str();
+    const char* name =
+        t_threadName.empty() && System::isMainThread() ? "Main" : t_threadName.c_str();
     t_timeline = Recording::instance().start(name, g_timelineCapacity, false).get();
     thread_local const TimelineOwner owner{t_timeline};
     return owner.timeline;

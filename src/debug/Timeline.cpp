@@ -85,7 +85,8 @@ void Timeline::pop(const char* name, u64 endTicks, bool expectsMatch) {
     }
     for (u32 i = m_pushed; i-- > 0;) {
         const Open& scope = m_stack[i];
-        if (scope.name != ScopeNames::kOther && std::strcmp(m_names.textOf(scope.name), name) != 0) {
+        if (scope.name != ScopeNames::kOther &&
+            std::strcmp(m_names.textOf(scope.name), name) != 0) {
             continue;
         }
         // Scopes begun inside it and never ended, as by an early return, are dropped.

@@ -23,7 +23,8 @@ class Timeline {
 public:
     using Open = ProfileScope::Open;
 
-    /// `capacity` is a power of two. A real-time timeline touches its memory now, and adds no names.
+    /// `capacity` is a power of two. A real-time timeline touches its memory now, and adds no
+    /// names.
     Timeline(ScopeNames& names, usize capacity, bool isRealTime);
 
     Open begin(const char* name, std::string_view detail = {}) {
@@ -85,7 +86,8 @@ private:
         constexpr auto kRelaxed = std::memory_order_relaxed;
         SharedTotal& total = m_totals[name];
         const u64 epoch = m_epoch.load(kRelaxed);
-        if (total.epoch.load(kRelaxed) != epoch) [[unlikely]] return restart(total, epoch, ticks);
+        if (total.epoch.load(kRelaxed) != epoch) [[unlikely]]
+            return restart(total, epoch, ticks);
         total.calls.store(total.calls.load(kRelaxed) + 1, kRelaxed);
         total.sum.store(total.sum.load(kRelaxed) + ticks, kRelaxed);
         if (ticks < total.min.load(kRelaxed)) total.min.store(ticks, kRelaxed);

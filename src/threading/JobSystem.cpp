@@ -111,9 +111,11 @@ u32 JobSystem::defaultWorkerCount() {
 
 JobSystem::JobSystem(u32 workerCount) : m_pool(std::make_unique<Pool>()) {
     for (u32 i = 0; i < workerCount; ++i) {
-        m_pool->workers.emplace_back([pool = m_pool.get(), name = "Worker " + std::to_string(i + 1)] {
- Debug::Profiler::instance().setThreadName(name.c_str());
- pool->work(); });
+        m_pool->workers.emplace_back(
+            [pool = m_pool.get(), name = "Worker " + std::to_string(i + 1)] {
+                Debug::Profiler::instance().setThreadName(name.c_str());
+                pool->work();
+            });
     }
 }
 

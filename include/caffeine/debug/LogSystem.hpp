@@ -24,9 +24,10 @@ using SinkHandle = u32;
 ///
 ///     CF_WARN("Physics", "%d bodies overlap", count);
 ///
-/// It starts at Info, changed by the CF_LOG variable (see configure()), and writes to standard error
-/// for as long as it has no sink. Categories ignore letter case. Any thread may call any method, as
-/// may a sink; but a line that passes the filter takes a lock, so real-time threads must not log.
+/// It starts at Info, changed by the CF_LOG variable (see configure()), and writes to standard
+/// error for as long as it has no sink. Categories ignore letter case. Any thread may call any
+/// method, as may a sink; but a line that passes the filter takes a lock, so real-time threads must
+/// not log.
 class LogSystem {
 public:
     static LogSystem& instance() { return s_instance; }
@@ -53,8 +54,8 @@ public:
     /// Back to Info, with no category set apart.
     void resetFilter();
 
-    /// No two threads are ever inside sinks at once. A line that a sink logs reaches the other sinks
-    /// at once, and that sink when it returns; what it logs in reply to that skips it.
+    /// No two threads are ever inside sinks at once. A line that a sink logs reaches the other
+    /// sinks at once, and that sink when it returns; what it logs in reply to that skips it.
     SinkHandle addSink(LogSink sink);
     /// For a sink that buffers: `flush` writes out what it holds.
     SinkHandle addSink(LogSink sink, std::function<void()> flush);
@@ -77,20 +78,22 @@ private:
 } // namespace Caffeine::Debug
 
 /// Logs, evaluating the format's arguments only if the line passes the filter, and `cat` twice.
-#define CF_LOG_AT(level, cat, ...) \
-    (::Caffeine::Debug::LogSystem::instance().isEnabled(level, cat) \
-         ? ::Caffeine::Debug::LogSystem::instance().log(level, cat, __VA_ARGS__) \
+#define CF_LOG_AT(level, cat, ...)                                                                 \
+    (::Caffeine::Debug::LogSystem::instance().isEnabled(level, cat)                                \
+         ? ::Caffeine::Debug::LogSystem::instance().log(level, cat, __VA_ARGS__)                   \
          : static_cast<void>(0))
 
 #if defined(CF_DEBUG) && CF_DEBUG
 #define CF_TRACE(cat, ...) CF_LOG_AT(::Caffeine::Debug::LogLevel::Trace, cat, __VA_ARGS__)
 #else
 // Leaves no code, but is still checked against its format.
-#define CF_TRACE(cat, ...) \
+#define CF_TRACE(cat, ...)                                                                         \
     (false ? CF_LOG_AT(::Caffeine::Debug::LogLevel::Trace, cat, __VA_ARGS__) : static_cast<void>(0))
 #endif
 #define CF_INFO(cat, ...) CF_LOG_AT(::Caffeine::Debug::LogLevel::Info, cat, __VA_ARGS__)
 #define CF_WARN(cat, ...) CF_LOG_AT(::Caffeine::Debug::LogLevel::Warn, cat, __VA_ARGS__)
 #define CF_ERROR(cat, ...) CF_LOG_AT(::Caffeine::Debug::LogLevel::Error, cat, __VA_ARGS__)
-#define CF_FATAL(cat, ...) \
-    (::Caffeine::Debug::LogSystem::instance().log(::Caffeine::Debug::LogLevel::Fatal, cat, __VA_ARGS__), __builtin_unreachable())
+#define CF_FATAL(cat, ...)                                                                         \
+    (::Caffeine::Debug::LogSystem::instance().log(::Caffeine::Debug::LogLevel::Fatal, cat,         \
+                                                  __VA_ARGS__),                                    \
+     __builtin_unreachable())

@@ -212,9 +212,11 @@ private:
 #define CF_PROFILE_PASTE(a, b) a##b
 #define CF_PROFILE_VARIABLE(number) CF_PROFILE_PASTE(cfProfileScope, number)
 /// Times the rest of the block. Takes a name, and optionally a detail.
-#define CF_PROFILE_SCOPE(...) const ::Caffeine::Debug::ProfileScope CF_PROFILE_VARIABLE(__COUNTER__)(__VA_ARGS__)
+#define CF_PROFILE_SCOPE(...)                                                                      \
+    const ::Caffeine::Debug::ProfileScope CF_PROFILE_VARIABLE(__COUNTER__)(__VA_ARGS__)
 #define CF_PROFILE_FRAME() ::Caffeine::Debug::Profiler::instance().markFrame()
 #else
-#define CF_PROFILE_SCOPE(...) static_cast<void>(sizeof(::Caffeine::Debug::ProfileScope{__VA_ARGS__}))
+#define CF_PROFILE_SCOPE(...)                                                                      \
+    static_cast<void>(sizeof(::Caffeine::Debug::ProfileScope{__VA_ARGS__}))
 #define CF_PROFILE_FRAME() static_cast<void>(0)
 #endif

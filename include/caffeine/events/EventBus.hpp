@@ -144,9 +144,11 @@ private:
         Delivery(const Delivery&) = delete;
         Delivery& operator=(const Delivery&) = delete;
         ~Delivery() {
-            if (m_isNested) [[unlikely]] return;
+            if (m_isNested) [[unlikely]]
+                return;
             m_bus.m_delivering = false;
-            if (m_bus.m_retired) [[unlikely]] m_bus.destroyRetired();
+            if (m_bus.m_retired) [[unlikely]]
+                m_bus.destroyRetired();
         }
 
     private:
@@ -157,7 +159,8 @@ private:
     template <typename T>
     u32 typeId() const {
         // A plugin with a private copy of Caffeine must use the ids of whoever made the bus.
-        if (m_registry != &registerEventType) [[unlikely]] return m_registry(typeid(T));
+        if (m_registry != &registerEventType) [[unlikely]]
+            return m_registry(typeid(T));
         return eventTypeId<T>();
     }
 

@@ -2,7 +2,8 @@
 
 #include <caffeine/core/Math.hpp>
 
-// Events that most games need. Any movable type can be an event; these are only a shared vocabulary.
+// Events that most games need. Any movable type can be an event; these are only a shared
+// vocabulary.
 namespace Caffeine::Events {
 
 struct OnEntityCreated {
