@@ -14,4 +14,12 @@ inline std::string lowerCase(std::string_view text) {
     return lowered;
 }
 
+/// `text` without the spaces, tabs and line ends around it.
+inline std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view kBlanks = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(kBlanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
+}
+
 } // namespace Caffeine
