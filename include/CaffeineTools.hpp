@@ -3,6 +3,8 @@
 // Everything in Caffeine::Tools, for editors and build tools.
 
 #include <caffeine/cook/Cooker.hpp>
+#include <caffeine/shader/ShaderEncoder.hpp>
+#include <caffeine/sound/AudioEncoder.hpp>
 #include <caffeine/texture/BlockCodec.hpp>
 #include <caffeine/texture/TextureEncoder.hpp>
 #include <caffeine/threading/JobSystem.hpp>

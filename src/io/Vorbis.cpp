@@ -78,7 +78,8 @@ Status checkVorbis(Bytes payload, const Assets::AudioMetadata& metadata) {
     CF_TRY(openCookedVorbis(file, payload, metadata));
     Buffer pcm(kVorbisReadBytes);
     for (u64 done = 0; done < metadata.pcmBytes(); done += pcm.size()) {
-        CF_TRY(readVorbisPcm(file, {pcm.data(), std::min<u64>(pcm.size(), metadata.pcmBytes() - done)}));
+        CF_TRY(readVorbisPcm(file,
+                             {pcm.data(), std::min<u64>(pcm.size(), metadata.pcmBytes() - done)}));
     }
     return {};
 }

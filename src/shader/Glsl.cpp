@@ -1,0 +1,135 @@
+#include "shader/Glsl.hpp"
+
+#include <caffeine/debug/Profiler.hpp>
+
+#include "core/Ascii.hpp"
+#include "core/Failure.hpp"
+#include "shader/GlslSources.hpp"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <sstream>
+
+namespace Caffeine::Tools::Shader {
+namespace {
+
+/// For a shader that has no #version.
+constexpr int kDefaultGlslVersion = 450;
+constexpr auto kGlslangRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+
+class GlslIncluder final : public glslang::TShader::Includer {
+public:
+    explicit GlslIncluder(GlslSources& sources) : m_sources(sources) {}
+
+    /// glslang asks here for <name>, and for "name" too, as includeLocal finds nothing.
+    IncludeResult* includeSystem(const char* name, const char* from, usize depth) override {
+        // After one failure, nothing more is worth reading.
+        if (m_failure.empty()) {
+            const auto file = m_sources.include(name, from, depth);
+            if (file)
+                return new IncludeResult(file->path, file->text.data(), file->text.size(), nullptr);
+            m_failure = file.error().message;
+        }
+        return nullptr;
+    }
+
+    void releaseInclude(IncludeResult* result) override { delete result; }
+
+    /// Why the first include that failed did; empty if none has.
+    const std::string& firstFailure() const { return m_failure; }
+
+private:
+    GlslSources& m_sources;
+    std::string m_failure;
+};
+
+/// Passes on the warnings in glslang's log, and returns its errors.
+Error readGlslangLog(const char* log, const std::string& includeFailure, CookContext& context) {
+    std::string errors;
+    std::istringstream lines(log);
+    for (std::string line; std::getline(lines, line);) {
+        const auto has = [&line](const char* part) { return line.find(part) != std::string::npos; };
+        const bool isWarning = line.starts_with("WARNING: ");
+        if (!isWarning && !line.starts_with("ERROR: ")) continue;
+        if (has("compilation terminated") || has("No code generated")) continue;
+        line = trimmed(std::string_view(line).substr(line.find(' ')));
+        // The token at fault, where there is none.
+        if (const usize blank = line.find(" '' : "); blank != std::string::npos) {
+            line.replace(blank, line.find_first_not_of(' ', blank + 5) - blank, " ");
+        }
+        if (isWarning) {
+            context.warn(line);
+        } else if (!includeFailure.empty() && has("'#include'")) {
+            return {line.substr(0, line.find("'#include'")) + includeFailure};
+        } else {
+            errors += errors.empty() ? line : "\n" + line;
+        }
+    }
+    return {errors.empty() ? std::string(trimmed(log)) : errors};
+}
+
+Result<std::string> makePreamble(const std::vector<std::string>& defines) {
+    std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n";
+    for (const std::string& define : defines) {
+        const auto directive = defineDirective(define);
+        CF_TRY(directive);
+        preamble += *directive;
+    }
+    return preamble;
+}
+
+} // namespace
+
+Result<Buffer> compileGlsl(Assets::ShaderStage stage, const ShaderEncodeOptions& options,
+                           CookContext& context) {
+    const Debug::ProfileScope scope("shader.compile");
+    // Never finalised, so that every shader shares one table of built-in names.
+    static const bool isReady = glslang::InitializeProcess();
+    if (!isReady) return failure("glslang did not start");
+
+    GlslSources sources(context, options.includeDirs);
+    const auto source = sources.shader();
+    CF_TRY(source);
+    const auto preamble = makePreamble(options.defines);
+    CF_TRY(preamble);
+
+    constexpr EShLanguage kLanguages[] = {EShLangVertex, EShLangFragment, EShLangCompute};
+    const EShLanguage language = kLanguages[static_cast<usize>(stage)];
+    const char* text = source->text.data();
+    const char* name = source->path.c_str();
+    const auto length = static_cast<int>(source->text.size());
+    glslang::TShader shader(language);
+    shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
+    shader.setPreamble(preamble->c_str());
+    shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+
+    GlslIncluder includer(sources);
+    const bool parsed =
+        shader.parse(GetDefaultResources(), kDefaultGlslVersion, false, kGlslangRules, includer);
+    const Error parseErrors = readGlslangLog(shader.getInfoLog(), includer.firstFailure(), context);
+    if (!parsed) return parseErrors;
+
+    glslang::TProgram program;
+    program.addShader(&shader);
+    const bool linked = program.link(kGlslangRules);
+    const Error linkErrors = readGlslangLog(program.getInfoLog(), "", context);
+    if (!linked) return linkErrors;
+
+    std::vector<u32> words;
+    spv::SpvBuildLogger logger;
+    glslang::GlslangToSpv(*program.getIntermediate(language), words, &logger);
+    if (const std::string log = logger.getAllMessages(); !log.empty())
+        context.warn(std::string(trimmed(log)));
+    return Buffer::copyOf({reinterpret_cast<const u8*>(words.data()), words.size() * sizeof(u32)});
+}
+
+std::string glslCompilerVersion() {
+    const glslang::Version version = glslang::GetVersion();
+    return fmt::format("glslang {}.{}.{}", version.major, version.minor, version.patch);
+}
+
+} // namespace Caffeine::Tools::Shader

@@ -1,0 +1,155 @@
+#include <caffeine/shader/ShaderEncoder.hpp>
+
+#include <caffeine/debug/Profiler.hpp>
+
+#include "core/Ascii.hpp"
+#include "core/Failure.hpp"
+#include "shader/Glsl.hpp"
+#include "shader/GlslSources.hpp"
+#include "shader/Spirv.hpp"
+
+#include <fmt/format.h>
+
+namespace Caffeine::Tools {
+namespace {
+
+/// Raise this when the same source and options cook to other bytes.
+constexpr u32 kShaderRevision = 1;
+/// In the order of ShaderStage.
+constexpr const char* kStageExtensions[] = {".vert", ".frag", ".comp"};
+constexpr const char* kStageNames[] = {"vertex", "fragment", "compute"};
+
+/// Splits at the commas that are outside brackets, so that "TINT=vec3(1, 0, 0)" is one item.
+std::vector<std::string> splitList(std::string_view text) {
+    std::vector<std::string> items(1);
+    int depth = 0;
+    for (const char letter : text) {
+        if (letter == '(' || letter == '[') ++depth;
+        if (letter == ')' || letter == ']') --depth;
+        if (letter == ',' && depth == 0) {
+            items.emplace_back();
+        } else {
+            items.back() += letter;
+        }
+    }
+    for (std::string& item : items) {
+        item = std::string(trimmed(item));
+    }
+    std::erase(items, "");
+    return items;
+}
+
+Option listOption(std::string key, std::string help, std::string choices,
+                  std::vector<std::string>& field, Status (*checkItem)(const std::string&)) {
+    const auto get = [&field] { return fmt::format("{}", fmt::join(field, ",")); };
+    const auto set = [&field, checkItem](std::string_view text) -> Status {
+        std::vector<std::string> items = splitList(text);
+        for (const std::string& item : items) {
+            CF_TRY(checkItem(item));
+        }
+        field = std::move(items);
+        return {};
+    };
+    return {std::move(key), std::move(help), std::move(choices), false, get, set};
+}
+
+Status checkDefine(const std::string& define) {
+    CF_TRY(Shader::defineDirective(define));
+    return {};
+}
+
+Status checkIncludeDir(const std::string& folder) {
+    if (std::filesystem::path(folder).is_relative()) return {};
+    return failure("\"{}\" is not valid; use a path from the shader's folder", folder);
+}
+
+Result<Buffer> spirvOf(const ShaderEncodeOptions& options, CookContext& context) {
+    const std::string name = lowerCase(context.fileName);
+    if (name.ends_with(".spv")) return Buffer::copyOf(context.source);
+    for (u32 stage = 0; stage < std::size(kStageExtensions); ++stage) {
+        if (!name.ends_with(kStageExtensions[stage])) continue;
+        return Shader::compileGlsl(static_cast<Assets::ShaderStage>(stage), options, context);
+    }
+    return failure(
+        "the name does not give the shader's stage; end it in .vert, .frag, .comp or .spv");
+}
+
+} // namespace
+
+std::unique_ptr<Cooker> ShaderCooker::clone() const {
+    return std::make_unique<ShaderCooker>(*this);
+}
+
+std::vector<std::string> ShaderCooker::extensions() const {
+    std::vector<std::string> all(std::begin(kStageExtensions), std::end(kStageExtensions));
+    all.emplace_back(".spv");
+    return all;
+}
+
+std::string ShaderCooker::version() const {
+    return fmt::format("{}; {}", kShaderRevision, Shader::glslCompilerVersion());
+}
+
+std::vector<Option> ShaderCooker::options() {
+    return {
+        listOption("shader.defines", "Macros to define", "NAME or NAME=value, separated by commas",
+                   m_options.defines, checkDefine),
+        listOption("shader.include-dirs", "Where else to look for an #include",
+                   "paths from the shader's folder, separated by commas", m_options.includeDirs,
+                   checkIncludeDir),
+        switchOption("shader.zstd", "Compress the file with zstd", m_options.compress),
+    };
+}
+
+u64 ShaderCooker::estimateMemory(const CookContext& context) const {
+    constexpr u64 kCompilerBytes = 32 << 20;
+    constexpr u64 kTreeBytesPerSourceByte = 200;
+    return kCompilerBytes + context.source.size() * kTreeBytesPerSourceByte;
+}
+
+Result<IO::CafContents> ShaderCooker::cook(CookContext& context) const {
+    auto module = spirvOf(m_options, context);
+    CF_TRY(module);
+    const Debug::ProfileScope scope("shader.reflect");
+    const auto metadata = Shader::reflectSpirv(*module, context);
+    CF_TRY(metadata);
+
+    IO::CafContents contents{.type = type(), .payload = std::move(*module)};
+    if (m_options.compress) contents.flags = Assets::kCafCompressed;
+    contents.setMetadata(*metadata);
+    return contents;
+}
+
+Result<std::vector<Fact>> ShaderCooker::inspect(const IO::CafView& caf) const {
+    const auto shader = Assets::ShaderBlob::view(caf);
+    CF_TRY(shader);
+    std::vector<Fact> facts{
+        {"stage", std::string(kStageNames[shader->stage])},
+        {"entryPoint", std::string(shader->entryPoint)},
+        {"bytecodeSize", shader->bytecodeSize},
+        {"samplers", u64{shader->samplers}},
+        {"storageTextures", u64{shader->storageTextures}},
+        {"storageBuffers", u64{shader->storageBuffers}},
+        {"uniformBuffers", u64{shader->uniformBuffers}},
+    };
+    if (shader->stage == static_cast<u32>(Assets::ShaderStage::Compute)) {
+        facts.push_back({"readWriteStorageTextures", u64{shader->readWriteStorageTextures}});
+        facts.push_back({"readWriteStorageBuffers", u64{shader->readWriteStorageBuffers}});
+        facts.push_back({"threadCount", std::vector<f64>(std::begin(shader->threadCount),
+                                                         std::end(shader->threadCount))});
+    }
+    return facts;
+}
+
+Result<Buffer> ShaderCooker::exportAs(const IO::CafView& caf, std::string_view extension) const {
+    CF_TRY(Assets::ShaderBlob::view(caf));
+    if (extension != ".spv") return failure("a shader can be exported as .spv");
+    return Buffer::copyOf(caf.payload);
+}
+
+ConversionResult ShaderEncoder::encode(std::string_view inputPath, std::string_view outputPath,
+                                       const ShaderEncodeOptions& opts) {
+    return cookFile(ShaderCooker(opts), inputPath, outputPath);
+}
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,68 @@
+#include "sound/Comments.hpp"
+
+#include "core/Ascii.hpp"
+#include "core/Failure.hpp"
+
+#include <charconv>
+#include <cmath>
+
+namespace Caffeine::Tools::Sound {
+namespace {
+
+std::optional<u64> parsePosition(std::string_view text, u32 sampleRate, u32 countRate) {
+    constexpr f64 kFarPastAnySound = 1e15;
+    const bool isTime = text.find_first_of(":.") != std::string_view::npos;
+    const char* last = text.data() + text.size();
+    f64 total = 0;
+    for (const char* next = text.data();; ++next) {
+        f64 part = 0;
+        const auto [end, problem] = std::from_chars(next, last, part, std::chars_format::fixed);
+        if (problem != std::errc{} || !(part >= 0) || (end != last && *end != ':')) return {};
+        total = total * 60 + part;
+        next = end;
+        if (next == last) break;
+    }
+    const f64 frames = total * sampleRate / (isTime ? 1 : countRate);
+    return static_cast<u64>(std::llround(std::min(frames, kFarPastAnySound)));
+}
+
+} // namespace
+
+void Comments::add(std::string_view comment) {
+    const usize equals = comment.find('=');
+    if (equals == std::string_view::npos) return;
+    std::string name = lowerCase(comment.substr(0, equals));
+    std::erase_if(name, [](char letter) { return letter == '_' || letter == '-'; });
+    m_values.emplace(std::move(name), trimmed(comment.substr(equals + 1)));
+}
+
+const std::string* Comments::find(const std::string& name) const {
+    const auto found = m_values.find(name);
+    return found == m_values.end() ? nullptr : &found->second;
+}
+
+std::optional<Loop> Comments::loop(const SoundInfo& sound, u32 countRate,
+                                   CookContext& context) const {
+    bool isReadable = true;
+    const auto position = [&](const char* name) -> std::optional<u64> {
+        const std::string* text = find(lowerCase(name));
+        if (!text) return {};
+        const auto frames = parsePosition(*text, sound.sampleRate, countRate);
+        if (!frames) {
+            context.warn(fmt::format("{} is \"{}\", which is not a count of frames or a time such "
+                                     "as 1:02.5; the loop is left out",
+                                     name, *text));
+            isReadable = false;
+        }
+        return frames;
+    };
+    const auto start = position("LOOPSTART");
+    const u64 length = position("LOOPLENGTH").value_or(0);
+    const u64 end = position("LOOPEND").value_or(0);
+    if (!isReadable || (!start && length == 0 && end == 0)) return {};
+    const u64 first = start.value_or(0);
+    if (length != 0) return Loop{first, first + length};
+    return Loop{first, end != 0 ? end : sound.frames};
+}
+
+} // namespace Caffeine::Tools::Sound

@@ -1,0 +1,106 @@
+#include "core/Failure.hpp"
+#include "io/ByteCursor.hpp"
+#include "sound/Comments.hpp"
+
+#include <mpg123.h>
+
+namespace Caffeine::Tools::Sound {
+namespace {
+
+/// libsndfile is not used here: it stops at its guess of the length of a file that declares none.
+class Mp3Decoder final : public SoundDecoder {
+public:
+    Status open(Bytes file, CookContext& context) {
+        mpg123_handle* handle = m_handle.get();
+        if (!handle) return failure("libmpg123 was built without its generic decoder");
+        m_cursor = {file};
+        mpg123_param(handle, MPG123_FLAGS, MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT, 0);
+        mpg123_replace_reader_handle(
+            handle,
+            [](void* cursor, void* into, usize size) {
+                return static_cast<mpg123_ssize_t>(
+                    static_cast<IO::ByteCursor*>(cursor)->read(into, size));
+            },
+            [](void* cursor, off_t offset, int origin) -> off_t {
+                return static_cast<IO::ByteCursor*>(cursor)->seek(offset, origin);
+            },
+            nullptr);
+        CF_TRY(rewind());
+
+        long rate = 0;
+        int channels = 0;
+        int encoding = 0;
+        mpg123_getformat(handle, &rate, &channels, &encoding);
+        info.sampleRate = static_cast<u32>(rate);
+        info.speakers = waveSpeakers(channels);
+        m_block.resize(kBlockFrames * channels);
+        CF_TRY(measure(context));
+        info.loop = readComments().loop(info, info.sampleRate, context);
+        return {};
+    }
+
+    Status rewind() override {
+        m_cursor.position = 0;
+        if (mpg123_open_handle(m_handle.get(), &m_cursor) != MPG123_OK ||
+            mpg123_getformat(m_handle.get(), nullptr, nullptr, nullptr) != MPG123_OK) {
+            return failure("there is no MPEG audio in the file");
+        }
+        return {};
+    }
+
+    Result<Samples> next() override {
+        usize bytes = 0;
+        const int outcome =
+            mpg123_read(m_handle.get(), m_block.data(), m_block.size() * sizeof(f32), &bytes);
+        if (outcome == MPG123_NEW_FORMAT) {
+            return failure("the MP3 stream is damaged, or changes its rate or channels part-way");
+        }
+        // Frames that came with an error are good, and may be the last.
+        if (bytes == 0 && outcome != MPG123_DONE) {
+            return failure("the MP3 stream is damaged: {}", mpg123_strerror(m_handle.get()));
+        }
+        return Samples(m_block.data(), bytes / sizeof(f32));
+    }
+
+private:
+    /// Finds the length from the frames that are really there.
+    Status measure(CookContext& context) {
+        long delay = -1;
+        mpg123_getstate(m_handle.get(), MPG123_ENC_DELAY, &delay, nullptr);
+        const off_t declared = delay >= 0 ? mpg123_length(m_handle.get()) : 0;
+        const off_t found =
+            mpg123_scan(m_handle.get()) == MPG123_OK ? mpg123_length(m_handle.get()) : 0;
+        if (found <= 0) return failure("the MP3 stream is damaged, or has no sound in it");
+        if (found < declared) {
+            context.warn(fmt::format("the MP3 declares {} frames but holds {}; it may be cut short",
+                                     declared, found));
+        }
+        info.frames = found;
+        return {};
+    }
+
+    Comments readComments() {
+        Comments comments;
+        mpg123_id3v2* tag = nullptr;
+        if (mpg123_id3(m_handle.get(), nullptr, &tag) != MPG123_OK || !tag) return comments;
+        for (const mpg123_text& entry : std::span(tag->extra, tag->extras)) {
+            if (entry.description.fill == 0 || entry.text.fill == 0) continue;
+            comments.add(fmt::format("{}={}", entry.description.p, entry.text.p));
+        }
+        return comments;
+    }
+
+    IO::ByteCursor m_cursor;
+    std::vector<f32> m_block;
+    // The vectorised decoders round differently on each kind of processor.
+    std::unique_ptr<mpg123_handle, decltype(&mpg123_delete)> m_handle{
+        mpg123_new("generic", nullptr), mpg123_delete};
+};
+
+} // namespace
+
+OpenedSound openMp3(Bytes file, CookContext& context) {
+    return openAs<Mp3Decoder>(file, context);
+}
+
+} // namespace Caffeine::Tools::Sound

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <caffeine/cook/CookContext.hpp>
+
+#include "sound/Speakers.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace Caffeine::Tools::Sound {
+
+/// The most frames in a source or a cooked sound: as stereo PCM16, just under 4 GiB.
+inline constexpr u64 kMaxFrames = (u64{1} << 30) - 1;
+inline constexpr u32 kMaxChannels = 64;
+/// How many frames a decoder gives at a time, where it has the choice.
+inline constexpr usize kBlockFrames = 4096;
+
+/// Frames, end exclusive.
+struct Loop {
+    u64 start = 0;
+    u64 end = 0;
+};
+
+struct SoundInfo {
+    u32 sampleRate = 0;
+    std::vector<Speaker> speakers; ///< One for each channel.
+    u64 frames = 0;                ///< A file that decodes to fewer is damaged.
+    std::optional<Loop> loop;
+    /// Whether the file is one whole, checked Vorbis stream, which the runtime can play as it is.
+    bool isPlayableVorbis = false;
+};
+
+/// Reads one sound from borrowed bytes, a block at a time. For one thread at a time.
+class SoundDecoder {
+public:
+    SoundDecoder() = default;
+    SoundDecoder(const SoundDecoder&) = delete;
+    SoundDecoder& operator=(const SoundDecoder&) = delete;
+    virtual ~SoundDecoder() = default;
+
+    /// The next frames, valid until the next call; none at the end.
+    virtual Result<Samples> next() = 0;
+    virtual Status rewind() = 0;
+
+    SoundInfo info;
+};
+
+using OpenedSound = Result<std::unique_ptr<SoundDecoder>>;
+
+/// Opens the context's source by what it holds, whatever its name. The decoder's info is within
+/// the limits, and its loop is inside the sound.
+OpenedSound openSound(CookContext& context);
+
+OpenedSound openFlac(Bytes file, CookContext& context);
+OpenedSound openMp3(Bytes file, CookContext& context);
+OpenedSound openVorbis(Bytes file, CookContext& context);
+OpenedSound openOpus(Bytes file, CookContext& context);
+/// WAV, AIFF and their relatives.
+OpenedSound openWave(Bytes file, CookContext& context);
+
+/// Opens a `Decoder`, which has `Status open(Bytes, CookContext&)`.
+template <typename Decoder>
+OpenedSound openAs(Bytes file, CookContext& context) {
+    auto decoder = std::make_unique<Decoder>();
+    CF_TRY(decoder->open(file, context));
+    return std::unique_ptr<SoundDecoder>(std::move(decoder));
+}
+
+/// Sets the decoder's info.frames by decoding it all, for a file that does not give its length.
+/// It stops once past kMaxFrames.
+Status countFrames(SoundDecoder& decoder);
+
+} // namespace Caffeine::Tools::Sound

@@ -1,0 +1,92 @@
+#include "sound/Speakers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <numeric>
+
+namespace Caffeine::Tools::Sound {
+namespace {
+
+using enum Speaker;
+
+/// The weights into the left and the right channel.
+std::array<f32, 2> stereoWeights(Speaker speaker) {
+    constexpr f32 kHalfPower = std::numbers::sqrt2_v<f32> / 2;
+    switch (speaker) {
+    case Left: return {1, 0};
+    case Right: return {0, 1};
+    case Centre: return {kHalfPower, kHalfPower};
+    case SurroundLeft: return {kHalfPower, 0};
+    case SurroundRight: return {0, kHalfPower};
+    case Subwoofer: break;
+    }
+    return {0, 0};
+}
+
+} // namespace
+
+std::vector<Speaker> waveSpeakers(u32 channels, u32 mask) {
+    // Front, back, front beside the centre, back centre, side, then the top ones.
+    constexpr Speaker kByBit[] = {Left,          Right,  Centre,       Subwoofer, SurroundLeft,
+                                  SurroundRight, Left,   Right,        Centre,    SurroundLeft,
+                                  SurroundRight, Centre, SurroundLeft, Centre,    SurroundRight,
+                                  SurroundLeft,  Centre, SurroundRight};
+    constexpr u32 kUsualMasks[] = {0, 0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
+    // One or two channels are mono or stereo, even if they were cut from a surround mix.
+    if (mask == 0 || channels <= 2)
+        mask = channels < std::size(kUsualMasks) ? kUsualMasks[channels] : 0;
+
+    std::vector<Speaker> speakers;
+    for (usize bit = 0; bit < std::size(kByBit); ++bit) {
+        if (mask >> bit & 1) speakers.push_back(kByBit[bit]);
+    }
+    speakers.resize(channels, Centre);
+    return speakers;
+}
+
+std::vector<Speaker> vorbisSpeakers(u32 channels) {
+    switch (channels) {
+    case 3: return {Left, Centre, Right};
+    case 5: return {Left, Centre, Right, SurroundLeft, SurroundRight};
+    case 6: return {Left, Centre, Right, SurroundLeft, SurroundRight, Subwoofer};
+    case 7: return {Left, Centre, Right, SurroundLeft, SurroundRight, Centre, Subwoofer};
+    case 8:
+        return {Left,          Centre,       Right,         SurroundLeft,
+                SurroundRight, SurroundLeft, SurroundRight, Subwoofer};
+    default: return waveSpeakers(channels);
+    }
+}
+
+Downmix::Downmix(std::span<const Speaker> speakers, u32 channels)
+    : m_inputChannels(speakers.size()), m_outputChannels(channels),
+      m_weights(speakers.size() * channels) {
+    for (usize input = 0; input < m_inputChannels; ++input) {
+        const auto [left, right] = stereoWeights(speakers[input]);
+        m_weights[input] += left;
+        m_weights[(channels - 1) * m_inputChannels + input] += right;
+    }
+    f32 loudest = 0;
+    for (auto row = m_weights.begin(); row != m_weights.end(); row += std::ssize(speakers)) {
+        loudest = std::max(loudest, std::accumulate(row, row + std::ssize(speakers), 0.0f));
+    }
+    for (f32& weight : m_weights) {
+        weight /= loudest;
+    }
+}
+
+Samples Downmix::apply(Samples frames) {
+    if (m_inputChannels == m_outputChannels) return frames;
+    m_mixed.resize(frames.size() / m_inputChannels * m_outputChannels);
+    f32* mixed = m_mixed.data();
+    for (usize first = 0; first < frames.size(); first += m_inputChannels) {
+        const f32* frame = &frames[first];
+        for (usize output = 0; output < m_outputChannels; ++output) {
+            *mixed++ = std::inner_product(frame, frame + m_inputChannels,
+                                          &m_weights[output * m_inputChannels], 0.0f);
+        }
+    }
+    return m_mixed;
+}
+
+} // namespace Caffeine::Tools::Sound

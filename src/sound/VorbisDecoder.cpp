@@ -1,0 +1,103 @@
+#include "core/Failure.hpp"
+#include "io/VorbisFile.hpp"
+#include "sound/Comments.hpp"
+#include "sound/OggPages.hpp"
+
+namespace Caffeine::Tools::Sound {
+namespace {
+
+/// Follows a stream's length from the sizes of its blocks, which is far cheaper than decoding it.
+class VorbisClock {
+public:
+    explicit VorbisClock(vorbis_info& format) : m_format(format) {}
+
+    void add(ogg_packet& packet) {
+        constexpr i64 kHeaderPackets = 3;
+        if (m_packets++ < kHeaderPackets) return;
+        const long block = vorbis_packet_blocksize(&m_format, &packet);
+        const i64 before = m_frames;
+        if (m_previousBlock != 0) m_frames += (m_previousBlock + block) / 4;
+        m_previousBlock = block;
+        // The last packet may be trimmed.
+        if (packet.e_o_s && packet.granulepos >= before)
+            m_frames = std::min(m_frames, packet.granulepos);
+        if (block <= 0 || (packet.granulepos >= 0 && packet.granulepos != m_frames))
+            m_agrees = false;
+    }
+
+    /// Whether the packets hold `frames` frames, and every page is stamped with its true place.
+    bool confirms(i64 frames) const { return m_agrees && m_frames == frames; }
+
+private:
+    vorbis_info& m_format;
+    i64 m_packets = 0;
+    i64 m_frames = 0;
+    long m_previousBlock = 0;
+    bool m_agrees = true;
+};
+
+class VorbisDecoder final : public SoundDecoder {
+public:
+    Status open(Bytes file, CookContext& context) {
+        m_bytes = file;
+        CF_TRY(rewind());
+        vorbis_info& format = *ov_info(m_file.get(), 0);
+        for (int link = 1; link < ov_streams(m_file.get()); ++link) {
+            const vorbis_info& other = *ov_info(m_file.get(), link);
+            if (other.rate != format.rate || other.channels != format.channels) {
+                return failure("the file chains Vorbis streams of different rates or channels");
+            }
+        }
+        info.sampleRate = static_cast<u32>(format.rate);
+        info.speakers = vorbisSpeakers(format.channels);
+
+        VorbisClock clock(format);
+        const auto layout = scanOgg(file, [&](ogg_packet& packet) { clock.add(packet); });
+        CF_TRY(layout);
+        if (!layout->isFinished) context.warn(kUnfinishedOgg);
+        const i64 stated = ov_pcm_total(m_file.get(), -1);
+        info.frames = stated;
+        if (info.frames <= kMaxFrames && !clock.confirms(stated)) CF_TRY(countFrames(*this));
+        info.isPlayableVorbis = layout->streams == 1 && std::cmp_equal(info.frames, stated);
+
+        Comments comments;
+        const vorbis_comment& list = *ov_comment(m_file.get(), 0);
+        for (const char* comment : std::span(list.user_comments, list.comments)) {
+            comments.add(comment);
+        }
+        info.loop = comments.loop(info, info.sampleRate, context);
+        return {};
+    }
+
+    Status rewind() override { return m_file.open(m_bytes); }
+
+    Result<Samples> next() override {
+        f32** planes = nullptr;
+        int link = 0;
+        const long frames = ov_read_float(m_file.get(), &planes, kBlockFrames, &link);
+        const usize channels = info.speakers.size();
+        if (frames < 0 || std::cmp_not_equal(ov_info(m_file.get(), -1)->channels, channels)) {
+            return failure("the Vorbis stream is damaged");
+        }
+        m_block.resize(frames * channels);
+        for (usize channel = 0; channel < channels; ++channel) {
+            for (long frame = 0; frame < frames; ++frame) {
+                m_block[frame * channels + channel] = planes[channel][frame];
+            }
+        }
+        return Samples(m_block);
+    }
+
+private:
+    Bytes m_bytes;
+    IO::VorbisFile m_file;
+    std::vector<f32> m_block;
+};
+
+} // namespace
+
+OpenedSound openVorbis(Bytes file, CookContext& context) {
+    return openAs<VorbisDecoder>(file, context);
+}
+
+} // namespace Caffeine::Tools::Sound

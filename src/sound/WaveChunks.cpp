@@ -1,0 +1,141 @@
+#include "sound/WaveChunks.hpp"
+
+#include "core/Failure.hpp"
+
+#include <limits>
+
+namespace Caffeine::Tools::Sound {
+namespace {
+
+constexpr usize kChunkHeaderBytes = 8;
+constexpr usize kFormHeaderBytes = 12;
+
+enum WaveFormatTag : u16 {
+    kWavePcm = 0x01,
+    kWaveMsAdpcm = 0x02,
+    kWaveImaAdpcm = 0x11,
+    kWaveMp3 = 0x55,
+    kWaveExtensible = 0xFFFE
+};
+
+/// The numbers in a chunk. Those past its end read as zero.
+struct ChunkFields {
+    Bytes bytes;
+    bool isBigEndian;
+
+    template <typename Number>
+    Number at(usize offset) const {
+        if (offset + sizeof(Number) > bytes.size()) return 0;
+        u8 digits[sizeof(Number)];
+        std::memcpy(digits, &bytes[offset], sizeof digits);
+        if (isBigEndian) std::reverse(std::begin(digits), std::end(digits));
+        return loadUnaligned<Number>(digits);
+    }
+};
+
+bool startsWithChunkName(Bytes bytes) {
+    return bytes.size() >= kChunkHeaderBytes &&
+           std::all_of(bytes.begin(), bytes.begin() + 4, [](u8 c) { return c >= ' ' && c <= '~'; });
+}
+
+/// Whether this is what a program that cannot seek back writes in place of the data's size: 0, or
+/// just about 2 GiB or 4 GiB, perhaps rounded down to whole frames.
+bool isPlaceholderSize(u64 size, Bytes rest) {
+    constexpr u64 kSlack = 0x2000;
+    if (size == 0)
+        return !rest.empty() &&
+               !(startsWithChunkName(rest) && ChunkFields{rest, false}.at<u32>(4) <= rest.size());
+    const auto isJustUnder = [&](u64 mark) { return size <= mark && mark - size <= kSlack; };
+    return size > rest.size() && (isJustUnder(0x80000000) || isJustUnder(0xFFFFFFFF));
+}
+
+void readFormatChunk(const ChunkFields& fields, WaveChunks& chunks) {
+    const auto tag = fields.at<u16>(0);
+    chunks.holdsMp3 = tag == kWaveMp3;
+    if (tag == kWaveExtensible) chunks.channelMask = fields.at<u32>(20);
+    if (tag == kWaveMsAdpcm || tag == kWaveImaAdpcm) chunks.adpcmBlockFrames = fields.at<u16>(18);
+}
+
+void readSamplerChunk(const ChunkFields& fields, WaveChunks& chunks, CookContext& context) {
+    const auto loops = fields.at<u32>(28);
+    const auto direction = fields.at<u32>(40);
+    const auto first = fields.at<u32>(44);
+    const auto last = fields.at<u32>(48);
+    // Samplers write one loop of no length for a sound that does not loop.
+    if (loops == 0 || (first == 0 && last == 0)) return;
+    chunks.loop = Loop{first, u64{last} + 1};
+    if (loops > 1) context.warn(fmt::format("only the first of the {} loops is kept", loops));
+    if (direction != 0) context.warn("the loop is backward or alternating, but will play forward");
+}
+
+} // namespace
+
+Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context) {
+    // Some writers count the file's header in the size of its data.
+    constexpr u64 kMiscountedBytes = 64;
+    const std::string_view magic = asText(file).substr(0, 4);
+    const bool isBigEndian = magic == "RIFX" || magic == "FORM";
+    WaveChunks chunks;
+    if (magic == "riff") return chunks;
+
+    u64 longDataSize = 0;
+    for (usize offset = kFormHeaderBytes; offset + kChunkHeaderBytes <= file.size();) {
+        const std::string_view name = asText(file.subspan(offset, 4));
+        const Bytes rest = file.subspan(offset + kChunkHeaderBytes);
+        u64 size = ChunkFields{file, isBigEndian}.at<u32>(offset + 4);
+        if (name == "data" || name == "SSND") {
+            if (longDataSize != 0) {
+                size = longDataSize;
+            } else if (isPlaceholderSize(size, rest)) {
+                context.warn("the header does not give the sound's length, so it runs to the end "
+                             "of the file");
+                chunks.unsetSizeOffset = offset + 4;
+                size = rest.size();
+            }
+            if (size > rest.size() + kMiscountedBytes) {
+                return failure("the file is cut short: it claims {} bytes of sound, but has {}",
+                               size, rest.size());
+            }
+        }
+        const ChunkFields fields{rest.first(std::min<u64>(size, rest.size())), isBigEndian};
+        if (name == "data") chunks.data = fields.bytes;
+        if (name == "ds64") longDataSize = fields.at<u64>(8);
+        if (name == "fact") chunks.adpcmFrames = fields.at<u32>(0);
+        if (name == "fmt ") readFormatChunk(fields, chunks);
+        if (name == "smpl") readSamplerChunk(fields, chunks, context);
+
+        offset += kChunkHeaderBytes + fields.bytes.size();
+        // An odd size is padded with a zero, by the writers that remember to.
+        if (size % 2 != 0 && !startsWithChunkName(file.subspan(offset))) ++offset;
+    }
+    if (chunks.adpcmBlockFrames == 0) chunks.adpcmFrames = 0;
+    return chunks;
+}
+
+Result<Buffer> writeWave(const Assets::AudioMetadata& sound, Bytes pcm) {
+    std::string head;
+    const auto put = [&head](auto... numbers) { (head.append(asText(bytesOf(numbers))), ...); };
+    const auto frameBytes = static_cast<u16>(sound.channels * sound.bitsPerSample / 8);
+    head += "WAVEfmt ";
+    put(u32{16}, u16{kWavePcm}, sound.channels, sound.sampleRate, sound.sampleRate * frameBytes,
+        frameBytes, sound.bitsPerSample);
+    if (sound.loopEnd != 0) {
+        constexpr u32 kMiddleC = 60;
+        const u32 periodNs = 1'000'000'000 / sound.sampleRate;
+        head += "smpl";
+        put(u32{60}, u64{0}, periodNs, kMiddleC, u32{0}, u64{0}, u32{1}, u32{0});
+        put(u64{0}, sound.loopStart, sound.loopEnd - 1, u64{0});
+    }
+    head += "data";
+    put(static_cast<u32>(pcm.size()));
+
+    const u64 formBytes = head.size() + pcm.size() + pcm.size() % 2;
+    if (formBytes > std::numeric_limits<u32>::max())
+        return failure("the sound is too long for a WAV file");
+    head.insert(0, asText(bytesOf(static_cast<u32>(formBytes)))).insert(0, "RIFF");
+    Buffer file = Buffer::zeroed(kChunkHeaderBytes + formBytes);
+    std::copy(pcm.begin(), pcm.end(), std::copy(head.begin(), head.end(), file.begin()));
+    return file;
+}
+
+} // namespace Caffeine::Tools::Sound
