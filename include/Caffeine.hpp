@@ -17,4 +17,5 @@
 #include <caffeine/events/EventBus.hpp>
 #include <caffeine/render/Camera2D.hpp>
 #include <caffeine/render/CommandBuffer.hpp>
+#include <caffeine/render/DebugDraw.hpp>
 #include <caffeine/threading/JobSystem.hpp>

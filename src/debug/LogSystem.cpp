@@ -62,7 +62,9 @@ void LogSystem::logV(LogLevel level, const char* category, const char* fmt,
     if (Profiler::instance().recordsEngine()) Profiler::instance().mark(category, message.view());
     state().sinks.write(level, category, message.c_str());
     if (level >= LogLevel::Error) flush();
-    if (level >= LogLevel::Fatal) std::abort();
+    if (level < LogLevel::Fatal) return;
+    std::fflush(nullptr);
+    std::abort();
 }
 
 void LogSystem::setLevel(LogLevel minLevel) {
