@@ -3,6 +3,7 @@
 // Everything in Caffeine::Tools, for editors and build tools.
 
 #include <caffeine/cook/Cooker.hpp>
+#include <caffeine/mesh/MeshEncoder.hpp>
 #include <caffeine/shader/ShaderEncoder.hpp>
 #include <caffeine/sound/AudioEncoder.hpp>
 #include <caffeine/texture/BlockCodec.hpp>

@@ -1,0 +1,165 @@
+#include <caffeine/mesh/MeshEncoder.hpp>
+
+#include <caffeine/debug/Profiler.hpp>
+
+#include "core/Ascii.hpp"
+#include "core/Failure.hpp"
+#include "mesh/EmbedTextures.hpp"
+#include "mesh/Lods.hpp"
+#include "mesh/MeshWriter.hpp"
+#include "mesh/Prepare.hpp"
+#include "mesh/Readers.hpp"
+
+#include <draco/core/draco_version.h>
+#include <meshoptimizer.h>
+
+#include <set>
+
+namespace Caffeine::Tools {
+namespace {
+
+/// Raise it with any change that can alter a cooked byte.
+constexpr u32 kMeshCookerRevision = 1;
+
+std::string extensionOfSource(const CookContext& context) {
+    return lowerCase(std::filesystem::path(context.fileName).extension().string());
+}
+
+Result<Meshes::Model> readModel(CookContext& context, f32 smoothAngle) {
+    const Debug::ProfileScope scope("mesh.read");
+    const std::string extension = extensionOfSource(context);
+    if (extension == ".obj") return Meshes::readObj(context, smoothAngle);
+    return failure("is not a model that can be cooked; export it as .glb, .gltf or .obj");
+}
+
+Result<IO::CafContents> cookModel(CookContext& context, const MeshEncodeOptions& options) {
+    auto model = readModel(context, options.smoothAngle);
+    CF_TRY(model);
+    Meshes::prepareGeometries(*model, options, context.jobs);
+    auto assembly = Meshes::assemble(*model, context);
+    CF_TRY(assembly);
+    auto textures = Meshes::embedTextures(*model, options.textures, context);
+    CF_TRY(textures);
+    if (options.lodReductionRatio > 0.0f) {
+        Meshes::addLods(*assembly, options.lodReductionRatio, options.maxLodLevels,
+                        options.optimizeVertexCache, context);
+    }
+    const auto format =
+        options.compressVertices ? Assets::VertexFormat::Quantized : Assets::VertexFormat::Float;
+    return Meshes::writeMesh(*assembly, model->materials, std::move(*textures), format,
+                             context.jobs);
+}
+
+/// A problem that many primitives or materials share is said once.
+void dropRepeats(std::vector<Diagnostic>& diagnostics) {
+    std::set<std::string> said;
+    std::erase_if(diagnostics,
+                  [&](const Diagnostic& next) { return !said.insert(next.message).second; });
+}
+
+std::vector<f64> numbersOf(Vec3 v) {
+    return {v.x, v.y, v.z};
+}
+
+} // namespace
+
+std::unique_ptr<Cooker> MeshCooker::clone() const {
+    return std::make_unique<MeshCooker>(*this);
+}
+
+std::vector<std::string> MeshCooker::extensions() const {
+    return {".obj", ".gltf", ".glb"};
+}
+
+std::string MeshCooker::version() const {
+    return fmt::format("mesh {}, meshoptimizer {}, draco {}, {}", kMeshCookerRevision,
+                       MESHOPTIMIZER_VERSION, draco::kDracoVersion, textureCookerVersion());
+}
+
+std::vector<Option> MeshCooker::options() {
+    std::vector<Option> all{
+        switchOption("mesh.optimize", "Order triangles for the vertex cache and less overdraw",
+                     m_options.optimizeVertexCache),
+        switchOption("mesh.tangents", "Generate MikkTSpace tangents where the source has none",
+                     m_options.generateTangents),
+        switchOption("mesh.compress", "Quantise vertices from 48 bytes to 20",
+                     m_options.compressVertices),
+        numberOption("mesh.lod", "Share of triangles that each LOD removes; 0 for no LODs",
+                     m_options.lodReductionRatio, 0.0f, 0.95f),
+        numberOption("mesh.lod-levels", "Most LODs to make, not counting full detail",
+                     m_options.maxLodLevels, 1, 15),
+        numberOption("mesh.smooth-angle",
+                     "Without normals, smooth across edges that bend less than this many degrees",
+                     m_options.smoothAngle, 0.0f, 180.0f),
+        switchOption("mesh.zstd", "Compress the payload with zstd", m_options.zstd),
+    };
+    TextureEncodeOptions& textures = m_options.textures;
+    const std::set<std::string> embedded{
+        "texture.format",     "texture.quality",     "texture.mipmaps",  "texture.max-mip-levels",
+        "texture.mip-filter", "texture.alpha-bleed", "texture.max-size", "texture.min-psnr"};
+    for (Option& option : textureOptions(textures)) {
+        if (embedded.contains(option.key)) all.push_back(std::move(option));
+    }
+    return all;
+}
+
+u64 MeshCooker::estimateMemory(const CookContext& context) const {
+    return context.source.size() * 8;
+}
+
+Result<IO::CafContents> MeshCooker::cook(CookContext& context) const {
+    auto contents = cookModel(context, m_options);
+    dropRepeats(context.diagnostics);
+    if (contents && m_options.zstd) contents->flags |= Assets::kCafCompressed;
+    return contents;
+}
+
+Result<std::vector<Fact>> MeshCooker::inspect(const IO::CafView& caf) const {
+    const auto mesh = Assets::Mesh3D::view(caf);
+    CF_TRY(mesh);
+    std::string attributes = "position, normal";
+    if (mesh->hasUvs()) attributes += ", uv";
+    if (mesh->hasTangents()) attributes += ", tangent";
+    if (!mesh->colors.empty()) attributes += ", color";
+    if (!mesh->secondUvs.empty()) attributes += ", second uv";
+    std::vector<f64> lodTriangles;
+    std::vector<f64> lodErrors;
+    for (const Assets::MeshLod& lod : mesh->lods) {
+        const u32 triangles = lod.indexCount / 3;
+        lodTriangles.push_back(triangles);
+        lodErrors.push_back(lod.error);
+    }
+    std::vector<Fact> facts{
+        {"triangles", u64{mesh->triangleCount()}},
+        {"vertices", u64{mesh->vertexCount}},
+        {"attributes", attributes},
+        {"quantized", mesh->isQuantized()},
+        {"indexBits", u64{mesh->indexSize} * 8},
+        {"bounds.min", numbersOf(mesh->bounds.min)},
+        {"bounds.max", numbersOf(mesh->bounds.max)},
+        {"subMeshes", u64{mesh->subMeshes.size()}},
+        {"materials", u64{mesh->materials.size()}},
+        {"textures", u64{mesh->textureCount()}},
+        {"lods.triangles", lodTriangles},
+        {"lods.errors", lodErrors},
+    };
+    for (u32 number = 0; number < mesh->textureCount(); ++number) {
+        const Assets::Texture texture = mesh->texture(number).value_or(Assets::Texture{});
+        facts.push_back({fmt::format("texture.{}", number),
+                         fmt::format("{}x{} {} {}, {} mips", texture.width, texture.height,
+                                     toString(texture.textureFormat()),
+                                     texture.isSrgb() ? "sRGB" : "linear", texture.mipLevels)});
+    }
+    return facts;
+}
+
+Result<Buffer> MeshCooker::exportAs(const IO::CafView&, std::string_view extension) const {
+    return failure("a mesh cannot be exported as \"{}\"", extension);
+}
+
+ConversionResult MeshEncoder::encode(std::string_view inputPath, std::string_view outputPath,
+                                     const MeshEncodeOptions& opts) {
+    return cookFile(MeshCooker(opts), inputPath, outputPath);
+}
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <caffeine/cook/CookContext.hpp>
+#include <caffeine/io/Mesh3D.hpp>
+
+#include "mesh/Transform.hpp"
+
+#include <algorithm>
+
+// What every reader makes of its format, and every later stage works on.
+namespace Caffeine::Tools::Meshes {
+
+using Assets::MaterialSlot;
+using Assets::Vertex3D;
+using Assets::VertexColor;
+
+inline constexpr u32 kNone = 0xFFFFFFFF;
+/// Of a cooked mesh, counting every instance. With both reached, it just fits a payload.
+inline constexpr u64 kMaxTriangles = u64{1} << 26;
+inline constexpr u64 kMaxVertices = u64{1} << 26;
+inline constexpr u64 kMaxParts = u64{1} << 22;
+inline constexpr VertexColor kWhite{0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};
+
+/// Fails, naming the limit, if `count` of `what` is more than `limit`.
+Status checkLimit(u64 count, u64 limit, std::string_view what);
+
+/// Clamps to 0 to 1, and takes NaN as 0.
+inline u16 toUnorm16(f64 value) {
+    return value > 0.0 ? static_cast<u16>(std::nearbyint(std::min(value, 1.0) * 65535.0)) : 0;
+}
+
+/// A triangle list in its own space. Positions and UVs are finite, and indices are in range.
+struct Geometry {
+    /// A zero normal is one that is yet to be made.
+    std::vector<Vertex3D> vertices;
+    std::vector<VertexColor> colors; ///< Empty, or one for each vertex.
+    std::vector<Vec2> secondUvs;     ///< Empty, or one for each vertex.
+    std::vector<u32> indices;
+    bool hasUvs = false;
+    bool hasTangents = false;
+    /// Its uvSet and transform give the coordinates that generated tangents follow.
+    Assets::TextureBinding tangentMapping;
+
+    usize triangleCount() const { return indices.size() / 3; }
+    Vec3 cornerPosition(usize corner) const { return vertices[indices[corner]].position; }
+    /// Adds a copy of a vertex of `from`, which may be this geometry, and returns its index.
+    u32 copyVertex(const Geometry& from, u32 vertex);
+};
+
+/// One placement of a geometry.
+struct Part {
+    u32 geometry = 0;
+    u32 material = 0;
+    Transform transform;
+};
+
+/// An image file, whose bytes last as long as the cook.
+struct SourceImage {
+    std::string name; ///< For messages.
+    Bytes file;
+};
+
+/// The images that make up one slot's texture.
+struct SlotImages {
+    u32 image = kNone;
+    /// Greyscale images that replace R, G, B or A; MTL keeps such maps in files of their own.
+    std::array<u32, 4> channels{kNone, kNone, kNone, kNone};
+    /// MTL has one keyword for normal maps and height maps.
+    bool mayBeHeightMap = false;
+
+    bool isUsed() const { return image != kNone || channels != SlotImages{}.channels; }
+    friend auto operator<=>(const SlotImages&, const SlotImages&) = default;
+};
+
+struct SourceMaterial {
+    std::string name;
+    /// Whole but for its name and texture numbers.
+    Assets::Material values;
+    std::array<SlotImages, Assets::kMaterialSlotCount> slots;
+
+    SlotImages& slot(MaterialSlot which) { return slots[static_cast<usize>(which)]; }
+    /// The binding that tangents should follow.
+    Assets::TextureBinding tangentMapping() const;
+};
+
+struct Model {
+    std::vector<Geometry> geometries;
+    std::vector<Part> parts;
+    std::vector<SourceMaterial> materials;
+    std::vector<SourceImage> images;
+    /// Holds the images that are not in a file as they are.
+    std::vector<Buffer> storage;
+};
+
+/// Adds an image that the model names, as readNamedFile finds it. One that is missing, or of a kind
+/// that cannot be cooked, is a warning and gives kNone.
+u32 addImageFile(Model& model, const std::filesystem::path& folder, std::string name,
+                 CookContext& context);
+
+struct NamedFile {
+    std::filesystem::path path;
+    Bytes bytes;
+};
+
+/// Reads a file that a model names, from `folder`. Where the name is a whole path on another
+/// machine, the file is looked for in `folder` itself. An error has the name and the cause.
+Result<NamedFile> readNamedFile(const std::filesystem::path& folder, std::string name,
+                                CookContext& context);
+
+/// A text file's characters, without a byte order mark. Fails unless it has one byte for each
+/// ASCII character.
+Result<std::string_view> textOf(Bytes file);
+
+} // namespace Caffeine::Tools::Meshes

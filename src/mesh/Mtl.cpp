@@ -1,0 +1,216 @@
+#include "mesh/Mtl.hpp"
+
+#include "core/Ascii.hpp"
+#include "core/Failure.hpp"
+#include "mesh/Statements.hpp"
+
+namespace Caffeine::Tools::Meshes {
+namespace {
+
+struct MapKeyword {
+    std::string_view keyword;
+    MaterialSlot slot;
+    /// The one channel that it fills, or kNone for the whole texture.
+    u32 channel;
+};
+
+/// Where two fill the same place, the earlier wins.
+constexpr std::array<MapKeyword, 9> kMapKeywords{{
+    {"map_kd", MaterialSlot::BaseColor, kNone},
+    {"map_d", MaterialSlot::BaseColor, 3},
+    {"map_pr", MaterialSlot::MetallicRoughness, 1},
+    {"map_pm", MaterialSlot::MetallicRoughness, 2},
+    {"map_ke", MaterialSlot::Emissive, kNone},
+    {"norm", MaterialSlot::Normal, kNone},
+    {"map_kn", MaterialSlot::Normal, kNone},
+    {"map_bump", MaterialSlot::Normal, kNone},
+    {"bump", MaterialSlot::Normal, kNone},
+}};
+
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// Spaces part the names, and may be inside them too; so a name ends at ".mtl".
+std::vector<std::string> libraryNames(std::string_view names) {
+    std::vector<std::string> found;
+    const std::string lowered = lowerCase(names);
+    for (usize start = 0, end = 0; start < names.size(); start = end) {
+        do {
+            end = lowered.find(".mtl", end);
+            end = end == std::string::npos ? names.size() : end + 4;
+            if (end < names.size() && names[end] == '"') ++end;
+        } while (end < names.size() && !Statements::isBlank(names[end]));
+        const std::string_view name = Statements::trimmed(names.substr(start, end - start));
+        if (!found.empty() && name.starts_with('#')) break;
+        found.emplace_back(Statements::unquoted(name));
+    }
+    return found;
+}
+
+f32 clampedToUnit(f32 value) {
+    return std::clamp(value, 0.0f, 1.0f);
+}
+
+Assets::Material factorsOf(const std::map<std::string, Vec3>& values) {
+    const auto valueOr = [&](const char* keyword, f32 fallback) {
+        const auto found = values.find(keyword);
+        return found == values.end() ? Vec3{fallback, fallback, fallback} : found->second;
+    };
+    Assets::Material material;
+    const Vec3 diffuse = valueOr("kd", 1.0f);
+    const f32 opacity = clampedToUnit(valueOr("d", 1.0f - valueOr("tr", 0.0f).x).x);
+    material.baseColor = {clampedToUnit(diffuse.x), clampedToUnit(diffuse.y),
+                          clampedToUnit(diffuse.z), opacity};
+    if (opacity < 1.0f) material.alphaMode = Assets::AlphaMode::Blend;
+    const Vec3 glow = valueOr("ke", 0.0f);
+    material.emissive = {std::max(glow.x, 0.0f), std::max(glow.y, 0.0f), std::max(glow.z, 0.0f)};
+    material.metallic = clampedToUnit(valueOr("pm", 0.0f).x);
+    const f32 gloss = std::sqrt(clampedToUnit(valueOr("ns", 0.0f).x / 1000.0f));
+    material.roughness = clampedToUnit(valueOr("pr", 1.0f - gloss).x);
+    return material;
+}
+
+/// A map stands in for its factor, which exporters leave at black or at a viewport colour.
+void yieldFactorsToMaps(SourceMaterial& material) {
+    Assets::Material& values = material.values;
+    const SlotImages& base = material.slot(MaterialSlot::BaseColor);
+    const SlotImages& surface = material.slot(MaterialSlot::MetallicRoughness);
+    if (base.image != kNone) values.baseColor = {1.0f, 1.0f, 1.0f, values.baseColor.w};
+    if (base.channels[3] != kNone) values.alphaMode = Assets::AlphaMode::Blend;
+    if (surface.channels[1] != kNone) values.roughness = 1.0f;
+    if (surface.channels[2] != kNone) values.metallic = 1.0f;
+    if (material.slot(MaterialSlot::Emissive).isUsed()) values.emissive = {1.0f, 1.0f, 1.0f};
+}
+
+} // namespace
+
+Status MtlLibrary::load(std::string_view names) {
+    for (const std::string& name : libraryNames(names)) {
+        const auto [known, isNew] = m_files.emplace(name, false);
+        if (!isNew) continue;
+        const auto file = readNamedFile({}, name, m_context);
+        if (!file) {
+            m_context.warn("material library " + file.error().message);
+            continue;
+        }
+        known->second = true;
+        if (const Status parsed = parse(*file); !parsed) {
+            return parsed.error().about(fmt::format("material library \"{}\"", name));
+        }
+    }
+    return {};
+}
+
+Status MtlLibrary::parse(const NamedFile& file) {
+    const auto text = textOf(file.bytes);
+    CF_TRY(text);
+    Entry unused;
+    Entry* entry = &unused;
+    for (Statements statement(*text); statement.next();) {
+        const std::string keyword = lowerCase(statement.word());
+        if (keyword == "newmtl") {
+            // The first definition of a name wins.
+            const auto [place, isNew] = m_entries.try_emplace(std::string(statement.name()));
+            entry = isNew ? &place->second : &unused;
+            entry->folder = file.path.parent_path();
+        } else if (keyword.starts_with("map_") ||
+                   isAmong(keyword, {"bump", "norm", "disp", "decal", "refl"})) {
+            if (Map map = parseMap(statement); !map.file.empty()) {
+                entry->maps[keyword] = std::move(map);
+            }
+        } else if (isAmong(keyword, {"kd", "ke", "d", "tr", "ns", "pr", "pm"})) {
+            if (isAmong(statement.peek(), {"-halo", "xyz"})) statement.word();
+            if (isAmong(statement.peek(), {"spectral", ""})) continue;
+            const std::string_view written = statement.rest();
+            const f32 first = statement.number().value_or(NAN);
+            const Vec3 value{first, statement.number().value_or(first),
+                             statement.number().value_or(first)};
+            if (!isFinite(value) || !statement.peek().empty()) {
+                return failure("line {}: expected numbers such as 0.5, not \"{:.40}\"",
+                               statement.line(), written);
+            }
+            entry->values[keyword] = value;
+        }
+    }
+    return {};
+}
+
+MtlLibrary::Map MtlLibrary::parseMap(Statements& statement) {
+    Map map;
+    Vec2 offset;
+    Vec2 scale{1.0f, 1.0f};
+    for (;;) {
+        const std::string option = lowerCase(statement.peek());
+        if (isAmong(option, {"-o", "-s", "-t", "-mm", "-bm", "-boost", "-texres"})) {
+            statement.word();
+            const usize most = option.size() == 2 ? 3 : (option == "-mm" ? 2 : 1);
+            std::array<f32, 3> numbers{};
+            numbers.fill(option == "-o" ? 0.0f : 1.0f);
+            for (usize i = 0; i < most; ++i) {
+                const f32 number = statement.number().value_or(NAN);
+                if (std::isfinite(number)) numbers[i] = number;
+            }
+            if (option == "-o") offset = {numbers[0], numbers[1]};
+            if (option == "-s") scale = {numbers[0], numbers[1]};
+            if (option == "-bm") map.bumpScale = numbers[0];
+        } else if (isAmong(option, {"-clamp", "-blendu", "-blendv", "-cc", "-imfchan", "-type",
+                                    "-colorspace"})) {
+            statement.word();
+            if (statement.word() == "on" && option == "-clamp") {
+                map.binding.wrapU = map.binding.wrapV = Assets::TextureWrap::Clamp;
+            }
+        } else {
+            break;
+        }
+    }
+    // MTL counts V from the bottom of the image.
+    map.binding.transform = {{offset.x, 1.0f - scale.y - offset.y}, scale};
+    map.file = statement.name();
+    return map;
+}
+
+void MtlLibrary::bindMaps(const Entry& entry, SourceMaterial& material, Model& model) {
+    for (const auto& [keyword, slot, channel] : kMapKeywords) {
+        const auto found = entry.maps.find(std::string(keyword));
+        SlotImages& images = material.slot(slot);
+        u32& place = channel == kNone ? images.image : images.channels[channel];
+        if (found == entry.maps.end() || place != kNone) continue;
+
+        const Map& map = found->second;
+        const auto [known, isNew] = m_images.try_emplace(entry.folder / map.file);
+        if (isNew) known->second = addImageFile(model, entry.folder, map.file, m_context);
+        if (known->second == kNone) continue;
+        if (!images.isUsed()) material.values.binding(slot) = map.binding;
+        place = known->second;
+        images.mayBeHeightMap = keyword.ends_with("bump");
+        if (slot == MaterialSlot::Normal) material.values.normalScale = map.bumpScale;
+    }
+    for (const auto& written : entry.maps) {
+        const auto matches = [&](const MapKeyword& map) { return map.keyword == written.first; };
+        if (std::none_of(kMapKeywords.begin(), kMapKeywords.end(), matches)) {
+            m_context.note(
+                fmt::format("{} is left out, as materials have no slot for it", written.first));
+        }
+    }
+}
+
+void MtlLibrary::warnOfUnknown(const std::string& name) {
+    const auto isMissing = [](const auto& file) { return !file.second; };
+    if (name.empty() || std::any_of(m_files.begin(), m_files.end(), isMissing)) return;
+    m_context.warn(fmt::format("material \"{}\" is in no material library", name));
+}
+
+void MtlLibrary::addMaterial(const std::string& name, Model& model) {
+    SourceMaterial material{name, {}, {}};
+    if (const auto entry = m_entries.find(name); entry != m_entries.end()) {
+        material.values = factorsOf(entry->second.values);
+        bindMaps(entry->second, material, model);
+        yieldFactorsToMaps(material);
+    } else {
+        warnOfUnknown(name);
+    }
+    model.materials.push_back(std::move(material));
+}
+
+} // namespace Caffeine::Tools::Meshes

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "mesh/Model.hpp"
+
+#include <map>
+
+namespace Caffeine::Tools::Meshes {
+
+class Statements;
+
+/// The materials of an OBJ file's MTL files, as metallic-roughness. For the thread that cooks.
+class MtlLibrary {
+public:
+    explicit MtlLibrary(CookContext& context) : m_context(context) {}
+
+    /// Reads the files of one `mtllib` statement. A missing one is a warning.
+    Status load(std::string_view names);
+    /// Adds a material and its images to the model. An unknown name gives a plain material.
+    void addMaterial(const std::string& name, Model& model);
+
+private:
+    struct Map {
+        std::string file;
+        Assets::TextureBinding binding;
+        f32 bumpScale = 1.0f;
+    };
+    struct Entry {
+        std::filesystem::path folder;
+        /// By keyword, in lower case.
+        std::map<std::string, Vec3> values;
+        std::map<std::string, Map> maps;
+    };
+
+    Status parse(const NamedFile& file);
+    static Map parseMap(Statements& statement);
+    void bindMaps(const Entry& entry, SourceMaterial& material, Model& model);
+    void warnOfUnknown(const std::string& name);
+
+    CookContext& m_context;
+    std::map<std::string, Entry> m_entries;
+    std::map<std::filesystem::path, u32> m_images;
+    /// Whether each file that was named could be read.
+    std::map<std::string, bool> m_files;
+};
+
+} // namespace Caffeine::Tools::Meshes
