@@ -1,0 +1,30 @@
+#pragma once
+
+#include <caffeine/io/Mesh3D.hpp>
+#include <caffeine/render/Device.hpp>
+
+namespace Caffeine::Render {
+
+/// What Canvas::drawMesh needs of a mesh, on the GPU. It keeps no reference to the asset.
+struct GpuMesh {
+    struct Vertex {
+        Vec3 position;
+        Vec3 normal;
+        Vec2 uv;
+        Vec2 secondUv;
+        Vec4 color{1.0f, 1.0f, 1.0f, 1.0f};
+    };
+
+    static Result<GpuMesh> upload(RHI::Device& device, const Assets::Mesh3D& mesh);
+
+    std::shared_ptr<RHI::Buffer> vertices;
+    std::shared_ptr<RHI::Buffer> indices;
+    /// For each level of detail, its submeshes: those that blend come last.
+    std::vector<std::vector<Assets::SubMesh>> lods;
+    std::vector<Assets::Material> materials;
+    /// By their number in the mesh. Null unless some material has it as base colour or emission.
+    std::vector<std::shared_ptr<RHI::Texture>> textures;
+    Assets::Bounds3D bounds;
+};
+
+} // namespace Caffeine::Render

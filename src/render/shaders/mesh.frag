@@ -1,0 +1,34 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "srgb.glsl"
+
+layout(location = 0) in vec3 normal;
+layout(location = 1) in vec2 baseUv;
+layout(location = 2) in vec2 emissiveUv;
+layout(location = 3) in vec4 color;
+
+layout(location = 0) out vec4 result;
+
+layout(set = 2, binding = 0) uniform sampler2D baseImage;
+layout(set = 2, binding = 1) uniform sampler2D emissiveImage;
+layout(set = 3, binding = 0) uniform Surface {
+    vec4 baseColor;
+    vec3 emissive;
+    float alphaCutoff;
+    vec3 toLight;
+    float blends;
+    float isUnlit;
+    float isDoubleSided;
+};
+
+void main() {
+    vec4 base = texture(baseImage, baseUv) * baseColor * color;
+    vec3 glow = texture(emissiveImage, emissiveUv).rgb * emissive;
+    if (base.a < alphaCutoff || (!gl_FrontFacing && isDoubleSided == 0.0)) discard;
+
+    vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
+    float sky = 0.16 + 0.08 * facing.y;
+    float light = isUnlit > 0.0 ? 1.0 : sky + 0.8 * max(dot(facing, toLight), 0.0);
+    float alpha = blends > 0.0 ? base.a : 1.0;
+    result = vec4(toSrgb(min(base.rgb * light + glow, 1.0)) * alpha, alpha);
+}
