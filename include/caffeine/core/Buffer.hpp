@@ -60,6 +60,13 @@ Bytes bytesOf(const T& value) {
     return {reinterpret_cast<const u8*>(&value), sizeof(T)};
 }
 
+/// The bytes of every element of a vector, an array or a span.
+template <typename Range>
+Bytes bytesOfAll(const Range& elements) {
+    static_assert(std::is_trivially_copyable_v<std::remove_reference_t<decltype(*elements.data())>>);
+    return {reinterpret_cast<const u8*>(elements.data()), elements.size() * sizeof *elements.data()};
+}
+
 /// Reads a plain value from memory of any alignment.
 template <typename T>
 T loadUnaligned(const u8* from) {
