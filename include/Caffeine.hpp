@@ -15,7 +15,9 @@
 #include <caffeine/debug/LogSystem.hpp>
 #include <caffeine/debug/Profiler.hpp>
 #include <caffeine/events/EventBus.hpp>
+#include <caffeine/platform/Window.hpp>
 #include <caffeine/render/Camera2D.hpp>
+#include <caffeine/render/Canvas.hpp>
 #include <caffeine/render/CommandBuffer.hpp>
 #include <caffeine/render/DebugDraw.hpp>
 #include <caffeine/threading/JobSystem.hpp>

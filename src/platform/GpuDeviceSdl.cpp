@@ -123,8 +123,8 @@ public:
             .fragment_shader = fragment->get(),
             .vertex_input_state = {&layout, 1, attributes.data(),
                                    static_cast<u32>(attributes.size())},
-            .primitive_type = options.lines ? SDL_GPU_PRIMITIVETYPE_LINELIST
-                                            : SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
+            .primitive_type =
+                options.lines ? SDL_GPU_PRIMITIVETYPE_LINELIST : SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
             .rasterizer_state = {.enable_depth_clip = true},
             .depth_stencil_state = {.compare_op = SDL_GPU_COMPAREOP_LESS_OR_EQUAL,
                                     .enable_depth_test = options.depthTest,
@@ -158,7 +158,8 @@ public:
                                                   .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
                                                   .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE};
         SDL_GPURenderPass* pass = SDL_BeginGPURenderPass(commands, &color, 1, &depth);
-        for (const RHI::Draw& draw : draws) record(commands, pass, draw, scissorOf(draw, target));
+        for (const RHI::Draw& draw : draws)
+            record(commands, pass, draw, scissorOf(draw, target));
         SDL_EndGPURenderPass(pass);
         return SDL_SubmitGPUCommandBuffer(commands) ? Status{} : videoError("submit a frame");
     }
@@ -181,7 +182,7 @@ private:
         }
         const SDL_GPUShaderCreateInfo info{.code_size = blob.bytecodeSize,
                                            .code = blob.bytecode,
-                                           .entrypoint = "main",
+                                           .entrypoint = blob.entryPoint,
                                            .format = SDL_GPU_SHADERFORMAT_SPIRV,
                                            .stage = isVertex ? SDL_GPU_SHADERSTAGE_VERTEX
                                                              : SDL_GPU_SHADERSTAGE_FRAGMENT,

@@ -81,8 +81,10 @@ Status GpuBuffer::write(Bytes bytes) {
         m_capacity = m_buffer ? capacity : 0;
         if (!m_buffer) return videoError("create a GPU buffer");
     }
-    if (!m_staging) m_staging = createStaging(m_gpu, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, m_capacity);
-    CF_TRY(mapStaging(m_gpu, m_staging, true, [&](u8* to) { std::memcpy(to, bytes.data(), size); }));
+    if (!m_staging)
+        m_staging = createStaging(m_gpu, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, m_capacity);
+    CF_TRY(
+        mapStaging(m_gpu, m_staging, true, [&](u8* to) { std::memcpy(to, bytes.data(), size); }));
     CF_TRY(submitCopies(m_gpu, [&](SDL_GPUCopyPass* pass) {
         const SDL_GPUTransferBufferLocation from{m_staging.get(), 0};
         const SDL_GPUBufferRegion to{m_buffer.get(), 0, size};

@@ -7,7 +7,8 @@
 namespace Caffeine::Platform {
 namespace {
 
-static_assert(kKeyCount == SDL_SCANCODE_COUNT && static_cast<int>(Key::Space) == SDL_SCANCODE_SPACE &&
+static_assert(kKeyCount == SDL_SCANCODE_COUNT &&
+              static_cast<int>(Key::Space) == SDL_SCANCODE_SPACE &&
               static_cast<int>(Key::Up) == SDL_SCANCODE_UP &&
               static_cast<int>(Key::RightSuper) == SDL_SCANCODE_RGUI);
 
@@ -88,11 +89,12 @@ public:
     Status present(const RHI::Texture& target) override {
         SDL_GPUCommandBuffer* commands = SDL_AcquireGPUCommandBuffer(m_gpu->device);
         if (!commands) return videoError("present");
-        SDL_GPUBlitInfo blit{.source = {.texture = static_cast<const GpuTexture&>(target).color.get(),
-                                        .w = target.width,
-                                        .h = target.height},
-                             .load_op = SDL_GPU_LOADOP_DONT_CARE,
-                             .filter = SDL_GPU_FILTER_LINEAR};
+        SDL_GPUBlitInfo blit{
+            .source = {.texture = static_cast<const GpuTexture&>(target).color.get(),
+                       .w = target.width,
+                       .h = target.height},
+            .load_op = SDL_GPU_LOADOP_DONT_CARE,
+            .filter = SDL_GPU_FILTER_LINEAR};
         if (!SDL_WaitAndAcquireGPUSwapchainTexture(commands, m_window, &blit.destination.texture,
                                                    &blit.destination.w, &blit.destination.h)) {
             const Error error = videoError("present");

@@ -139,7 +139,8 @@ void Canvas::drawTriangles(const Paint& paint, std::span<const Vertex2D> vertice
     indices = indices.first(indices.size() / 3 * 3);
     add2D(m_trianglePipeline, paint, clip, indices.size());
     const auto first = static_cast<u32>(m_vertices.size());
-    for (const u32 index : indices) m_indices.push_back(first + index);
+    for (const u32 index : indices)
+        m_indices.push_back(first + index);
     m_vertices.insert(m_vertices.end(), vertices.begin(), vertices.end());
 }
 
@@ -147,7 +148,8 @@ void Canvas::drawSprite(const Paint& paint, const Sprite& sprite, const Camera2D
     const Vec2 along{std::cos(sprite.rotation), std::sin(sprite.rotation)};
     const Vec2 across{-along.y, along.x};
     const auto corner = [&](f32 x, f32 y) {
-        const Vec2 offset = along * ((x - 0.5f) * sprite.size.x) + across * ((y - 0.5f) * sprite.size.y);
+        const Vec2 offset =
+            along * ((x - 0.5f) * sprite.size.x) + across * ((y - 0.5f) * sprite.size.y);
         return Vertex2D{camera.worldToScreen(sprite.center + offset),
                         sprite.uv.position + Vec2{x * sprite.uv.size.x, y * sprite.uv.size.y},
                         sprite.tint.packed()};
@@ -194,7 +196,7 @@ void Canvas::drawMesh(const GpuMesh& mesh, const OrbitCamera& camera, Rect2D are
 }
 
 Status Canvas::finish(Color background) {
-    CF_PROFILE_SCOPE("Canvas::finish");
+    const Debug::EngineScope scope("Canvas::finish");
     const auto width = static_cast<u32>(m_size.x);
     const auto height = static_cast<u32>(m_size.y);
     if (!m_target || m_target->width != width || m_target->height != height) {

@@ -18,7 +18,9 @@ std::vector<GpuMesh::Vertex> decodeVertices(const Assets::Mesh3D& mesh) {
         vertices[i] = {vertex.position, vertex.normal, vertex.uv,
                        mesh.secondUvs.empty() ? vertex.uv : mesh.secondUvs[i]};
         if (!mesh.colors.empty()) {
-            const auto channel = [&](usize c) { return static_cast<f32>(mesh.colors[i][c]) / 65535; };
+            const auto channel = [&](usize c) {
+                return static_cast<f32>(mesh.colors[i][c]) / 65535;
+            };
             vertices[i].color = {channel(0), channel(1), channel(2), channel(3)};
         }
     }
@@ -29,7 +31,8 @@ std::vector<GpuMesh::Vertex> decodeVertices(const Assets::Mesh3D& mesh) {
 
 Result<GpuMesh> GpuMesh::upload(RHI::Device& device, const Assets::Mesh3D& mesh) {
     std::vector<u32> wideIndices(mesh.indexCount());
-    for (u32 i = 0; i < wideIndices.size(); ++i) wideIndices[i] = mesh.index(i);
+    for (u32 i = 0; i < wideIndices.size(); ++i)
+        wideIndices[i] = mesh.index(i);
     const auto vertices = uploadAll(device, RHI::BufferUsage::Vertices, decodeVertices(mesh));
     CF_TRY(vertices);
     const auto indices = uploadAll(device, RHI::BufferUsage::Indices, wideIndices);

@@ -63,8 +63,10 @@ Bytes bytesOf(const T& value) {
 /// The bytes of every element of a vector, an array or a span.
 template <typename Range>
 Bytes bytesOfAll(const Range& elements) {
-    static_assert(std::is_trivially_copyable_v<std::remove_reference_t<decltype(*elements.data())>>);
-    return {reinterpret_cast<const u8*>(elements.data()), elements.size() * sizeof *elements.data()};
+    static_assert(
+        std::is_trivially_copyable_v<std::remove_reference_t<decltype(*elements.data())>>);
+    return {reinterpret_cast<const u8*>(elements.data()),
+            elements.size() * sizeof *elements.data()};
 }
 
 /// Reads a plain value from memory of any alignment.
