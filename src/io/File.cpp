@@ -40,4 +40,19 @@ bool staysInside(std::string_view path) {
     return true;
 }
 
+std::filesystem::path absolutePath(const std::filesystem::path& path) {
+    std::error_code ignored; // what cannot be resolved fails when it is opened
+    std::filesystem::path whole =
+        path.is_absolute() ? std::filesystem::path() : std::filesystem::current_path(ignored);
+    for (const std::filesystem::path& part : path) {
+        if (part == "..") {
+            const auto resolved = std::filesystem::canonical(whole, ignored);
+            whole = (resolved.empty() ? whole : resolved).parent_path();
+        } else if (!part.empty() && part != ".") {
+            whole /= part;
+        }
+    }
+    return whole;
+}
+
 } // namespace Caffeine::IO

@@ -1,6 +1,6 @@
 #include <caffeine/io/File.hpp>
 
-#include "core/Failure.hpp"
+#include "io/SystemFailure.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -14,10 +14,6 @@ namespace Caffeine::IO {
 namespace {
 
 constexpr std::string_view kTemporaryPrefix = ".caf-tmp-";
-
-Error systemFailure(const char* action) {
-    return failure("cannot {}: {}", action, std::generic_category().message(errno));
-}
 
 Result<FileStamp> stampFrom(const struct stat& status) {
     if (S_ISDIR(status.st_mode)) return failure("is a folder, not a file");

@@ -42,6 +42,7 @@ public:
     Result<Buffer> readAll() const;
 
 private:
+    friend class MappedFile;
     InputFile() = default;
     int m_descriptor = -1;
     FileStamp m_stamp;
@@ -82,5 +83,9 @@ bool isTemporaryName(std::string_view fileName);
 /// Whether `path` is relative and has no ".." or NUL, so that it cannot name anything above the
 /// folder that it is joined to.
 bool staysInside(std::string_view path);
+
+/// The same place from the root, without ".", ".." or a final slash. Links stay in it, except
+/// before a "..". An empty path is the working folder.
+std::filesystem::path absolutePath(const std::filesystem::path& path);
 
 } // namespace Caffeine::IO

@@ -1,0 +1,169 @@
+#include <caffeine/io/Pack.hpp>
+
+#include <caffeine/io/BlobLoader.hpp>
+
+#include "core/Failure.hpp"
+#include "io/PackLayout.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace Caffeine::IO {
+namespace {
+
+/// The position of `wanted` among `count` sorted names.
+template <typename NameAt>
+std::optional<u32> searchNames(u32 count, std::string_view wanted, NameAt nameAt) {
+    for (u32 low = 0, high = count; low < high;) {
+        const u32 middle = low + (high - low) / 2;
+        const int order = nameAt(middle).compare(wanted);
+        if (order == 0) return middle;
+        if (order < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return std::nullopt;
+}
+
+Result<CafHeader> checkPackedAsset(Bytes file) {
+    const auto blob = BlobLoader::borrow(file);
+    CF_TRY(blob);
+    return blob->caf.header;
+}
+
+} // namespace
+
+struct Pack::Record : PackRecord {};
+
+ManifestEntry PackEntry::toManifestEntry() const {
+    return {std::string(id), std::string(path), type, file.size(), sourceCrc32};
+}
+
+bool Pack::hasMagic(Bytes start) {
+    return asText(start).starts_with(std::string_view(kPackMagic.data(), kPackMagic.size()));
+}
+
+Result<Pack> Pack::open(const std::filesystem::path& path) {
+    auto file = MappedFile::open(path);
+    CF_TRY(file);
+    const Bytes bytes = file->bytes();
+    if (!hasMagic(bytes)) return failure("not a pack; make one with caf-encode pack");
+    if (bytes.size() < sizeof(PackHeader) + sizeof(PackTrailer)) {
+        return failure("truncated: {} bytes are less than an empty pack", bytes.size());
+    }
+    const auto header = loadUnaligned<PackHeader>(bytes.data());
+    if (header.version > kPackVersion) {
+        return failure("pack version {} is newer than the {} that this build reads", header.version,
+                       kPackVersion);
+    }
+    const u64 indexEnd = bytes.size() - sizeof(PackTrailer);
+    const auto trailer = loadUnaligned<PackTrailer>(&bytes[indexEnd]);
+    if (trailer.magic != kPackMagic) return failure("truncated: the pack's index is missing");
+
+    const u64 recordsSize = u64{trailer.entryCount} * trailer.recordSize;
+    const u64 idOrderSize = u64{trailer.entryCount} * sizeof(u32);
+    if (header.version == 0 || trailer.recordSize < sizeof(PackRecord) ||
+        trailer.indexOffset < sizeof(PackHeader) || trailer.indexOffset > indexEnd ||
+        recordsSize > indexEnd ||
+        recordsSize + idOrderSize + trailer.namesSize > indexEnd - trailer.indexOffset) {
+        return failure("corrupt: the index does not fit the pack");
+    }
+    const Bytes index = bytes.first(indexEnd).subspan(trailer.indexOffset);
+    if (packChecksum(bytes.first(sizeof header), index, trailer) != trailer.crc32) {
+        return failure("corrupt: the index's checksum does not match");
+    }
+
+    Pack pack(std::move(*file));
+    pack.m_version = header.version;
+    pack.m_entryCount = trailer.entryCount;
+    pack.m_recordSize = trailer.recordSize;
+    pack.m_indexOffset = trailer.indexOffset;
+    pack.m_records = index.first(recordsSize);
+    pack.m_idOrder = index.subspan(recordsSize, idOrderSize);
+    pack.m_names = asText(index.subspan(recordsSize + idOrderSize, trailer.namesSize));
+    return pack;
+}
+
+Pack::Record Pack::record(u32 index) const {
+    if (index >= m_entryCount) return {};
+    return loadUnaligned<Record>(&m_records[u64{index} * m_recordSize]);
+}
+
+u32 Pack::indexOfIdRank(u32 rank) const {
+    return loadUnaligned<u32>(&m_idOrder[u64{rank} * sizeof(u32)]);
+}
+
+std::string_view Pack::name(u32 offset, u32 size) const {
+    return u64{offset} + size <= m_names.size() ? m_names.substr(offset, size) : "";
+}
+
+std::string_view Pack::pathOf(u32 index) const {
+    const Record stored = record(index);
+    return name(stored.pathOffset, stored.pathSize);
+}
+
+std::string_view Pack::idOf(u32 index) const {
+    const Record stored = record(index);
+    return name(stored.idOffset, stored.idSize);
+}
+
+Result<PackEntry> Pack::entry(u32 index) const {
+    const Record stored = record(index);
+    const std::string_view id = idOf(index);
+    const std::string_view path = pathOf(index);
+    if (id.empty() || path.empty()) return failure("corrupt: entry {} has no name", index);
+    if (!staysInside(path)) return failure("the path \"{}\" leaves the asset folder", path);
+    if (stored.offset < sizeof(PackHeader) || stored.offset % Assets::kCafAlignment != 0 ||
+        stored.offset > m_indexOffset || stored.size > m_indexOffset - stored.offset) {
+        return failure("corrupt: \"{}\" is not where the pack's assets are", path);
+    }
+    return PackEntry{id,
+                     path,
+                     static_cast<Assets::AssetType>(stored.type),
+                     stored.sourceCrc32,
+                     stored.offset,
+                     m_file.bytes().subspan(stored.offset, stored.size)};
+}
+
+std::optional<u32> Pack::findPath(std::string_view path) const {
+    return searchNames(m_entryCount, path, [&](u32 index) { return pathOf(index); });
+}
+
+std::optional<u32> Pack::findId(std::string_view id) const {
+    const auto rank = searchNames(m_entryCount, id, [&](u32 at) { return idOf(indexOfIdRank(at)); });
+    return rank ? std::optional(indexOfIdRank(*rank)) : std::nullopt;
+}
+
+std::vector<Error> Pack::verify() const {
+    std::vector<Error> faults;
+    std::map<std::pair<u64, u64>, Result<CafHeader>> assets; // by offset and size
+    for (u32 index = 0; index < m_entryCount; ++index) {
+        const auto packed = entry(index);
+        if (!packed) {
+            faults.push_back(packed.error());
+            continue;
+        }
+        const std::string path(packed->path);
+        if (findPath(path) != index || findId(packed->id) != index) {
+            faults.push_back(failure("corrupt: the index does not lead to it").about(path));
+        }
+        const std::pair<u64, u64> place{packed->offset, packed->file.size()};
+        if (!assets.contains(place)) assets.emplace(place, checkPackedAsset(packed->file));
+        const Result<CafHeader>& header = assets.at(place);
+        const Status sound = header ? expectType(*header, packed->type) : header.error();
+        if (!sound) faults.push_back(sound.error().about(path));
+    }
+    for (const auto& [place, header] : assets) {
+        const u64 end = place.first + place.second;
+        const u64 paddedEnd = std::min<u64>(alignUp(end, Assets::kCafAlignment), m_indexOffset);
+        const Bytes padding = m_file.bytes().subspan(end, paddedEnd - end);
+        if (std::any_of(padding.begin(), padding.end(), [](u8 byte) { return byte != 0; })) {
+            faults.push_back(failure("corrupt: the padding at byte {} is not zero", end));
+        }
+    }
+    return faults;
+}
+
+} // namespace Caffeine::IO

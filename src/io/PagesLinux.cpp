@@ -1,0 +1,18 @@
+#include "io/Pages.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace Caffeine::IO {
+
+void prepareToFill(std::span<u8> memory) {
+    // Smaller blocks mostly come from heap that is resident already.
+    constexpr usize kWorthACall = usize{128} << 10;
+    if (memory.size() < kWorthACall) return;
+    const auto pageSize = static_cast<usize>(::sysconf(_SC_PAGESIZE));
+    const auto address = reinterpret_cast<std::uintptr_t>(memory.data());
+    memory = memory.subspan(alignUp(address, pageSize) - address);
+    ::madvise(memory.data(), memory.size() / pageSize * pageSize, MADV_POPULATE_WRITE);
+}
+
+} // namespace Caffeine::IO
