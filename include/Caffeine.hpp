@@ -2,6 +2,7 @@
 
 // Everything in Caffeine::Runtime, which is what a game links.
 
+#include <caffeine/assets/AssetManager.hpp>
 #include <caffeine/core/Array.hpp>
 #include <caffeine/core/Color.hpp>
 #include <caffeine/core/FixedString.hpp>

@@ -35,7 +35,8 @@ std::vector<std::string> pathsFrom(const Map& map, const std::string& folder) {
     std::vector<std::string> paths;
     if (map.contains(folder)) paths.push_back(folder);
     const std::string prefix = withSlash(folder);
-    for (auto at = map.upper_bound(prefix); at != map.end() && at->first.starts_with(prefix); ++at) {
+    for (auto at = map.upper_bound(prefix); at != map.end() && at->first.starts_with(prefix);
+         ++at) {
         paths.push_back(at->first);
     }
     return paths;

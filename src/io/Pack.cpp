@@ -132,7 +132,8 @@ std::optional<u32> Pack::findPath(std::string_view path) const {
 }
 
 std::optional<u32> Pack::findId(std::string_view id) const {
-    const auto rank = searchNames(m_entryCount, id, [&](u32 at) { return idOf(indexOfIdRank(at)); });
+    const auto rank =
+        searchNames(m_entryCount, id, [&](u32 at) { return idOf(indexOfIdRank(at)); });
     return rank ? std::optional(indexOfIdRank(*rank)) : std::nullopt;
 }
 

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <caffeine/assets/AssetTypes.hpp>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+namespace Caffeine::Assets {
+
+class AssetManager;
+
+namespace Detail {
+
+/// How one type of view is loaded.
+struct AssetKind;
+
+/// Defined for Texture, AudioClip, AudioStream, ShaderBlob and Mesh3D.
+template <typename T>
+const AssetKind& kindOf();
+
+/// What the handles of one asset share. Only the manager writes to it.
+struct AssetSlot {
+    u32 id = kInvalidAssetId;
+    std::atomic<const void*> view = nullptr;
+    std::atomic<LoadStatus> statusWithoutView = LoadStatus::Loading;
+    std::atomic<u32> version = 0;
+
+    mutable std::mutex mutex; ///< Guards the rest.
+    std::shared_ptr<const void> pinnedView;
+    std::string error;
+};
+
+std::shared_ptr<const AssetSlot> findSlot(AssetManager* manager, u32 id, const AssetKind& kind);
+
+} // namespace Detail
+
+/// A counted reference to an asset, which stays in memory while any handle to it lives.
+///
+/// Any number of threads may use one asset through their own handles, or through the const methods
+/// of one. get(), isReady(), status() and version() take no lock. Dropping an asset's last handle
+/// locks the manager and may free memory. A handle may outlive its manager, and then keeps what it
+/// had loaded.
+template <typename T>
+class AssetHandle {
+    static_assert(std::is_same_v<decltype(T::kType), const AssetType>, "not an asset type");
+
+public:
+    AssetHandle() = default;
+    /// Another handle to the asset with this id(). Empty if that has been freed or is not a T.
+    AssetHandle(AssetManager* mgr, u32 id)
+        : m_slot(Detail::findSlot(mgr, id, Detail::kindOf<T>())) {}
+
+    /// Whether it refers to an asset, in whatever state.
+    bool isValid() const { return m_slot != nullptr; }
+    bool isReady() const { return get() != nullptr; }
+    /// The same as isReady().
+    explicit operator bool() const { return isReady(); }
+
+    /// The asset, or nullptr while it is loading or if it failed. Valid while this handle lives
+    /// and until the next tick(); pin() holds it longer.
+    const T* get() const {
+        return m_slot ? static_cast<const T*>(m_slot->view.load(std::memory_order_acquire))
+                      : nullptr;
+    }
+
+    /// The present version, or null. It stays valid through reloads, garbage collection and the
+    /// end of the manager. A pin is not a handle: it does not keep the asset in the cache.
+    std::shared_ptr<const T> pin() const {
+        if (!m_slot) return nullptr;
+        const std::lock_guard lock(m_slot->mutex);
+        return std::static_pointer_cast<const T>(m_slot->pinnedView);
+    }
+
+    /// Unloaded for an empty handle. Once Loaded, an asset stays so.
+    LoadStatus status() const {
+        if (!m_slot) return LoadStatus::Unloaded;
+        return isReady() ? LoadStatus::Loaded : m_slot->statusWithoutView.load();
+    }
+
+    /// Why the latest load or reload failed, with the asset's name; empty if it did not.
+    std::string error() const {
+        if (!m_slot) return {};
+        const std::lock_guard lock(m_slot->mutex);
+        return m_slot->error;
+    }
+
+    /// 0 until the asset is loaded, then 1, and one more for each reload.
+    u32 version() const { return isReady() ? m_slot->version.load() : 0; }
+    /// The same for all handles to one asset, and not reused when that is freed.
+    u32 id() const { return m_slot ? m_slot->id : kInvalidAssetId; }
+    /// Empties the handle.
+    void reset() { m_slot.reset(); }
+
+private:
+    friend class AssetManager;
+    explicit AssetHandle(std::shared_ptr<const Detail::AssetSlot> slot) : m_slot(std::move(slot)) {}
+
+    std::shared_ptr<const Detail::AssetSlot> m_slot;
+};
+
+} // namespace Caffeine::Assets

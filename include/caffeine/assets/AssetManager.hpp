@@ -1,0 +1,95 @@
+#pragma once
+
+#include <caffeine/assets/AssetEvents.hpp>
+#include <caffeine/assets/AssetHandle.hpp>
+#include <caffeine/io/Manifest.hpp>
+#include <caffeine/threading/JobSystem.hpp>
+
+namespace Caffeine::Events {
+class EventBus;
+}
+
+namespace Caffeine::Assets {
+
+/// Loads cooked assets by name, shares them between their users and, with CF_DEBUG, reloads them
+/// when their files change.
+///
+///     AssetManager assets(&jobs, "assets");
+///     assets.loadManifest("assets/manifest.json");
+///     auto hero = assets.loadAsync<Texture>("hero");
+///     while (running) {
+///         assets.tick();
+///         if (const Texture* texture = hero.get()) draw(*texture);
+///     }
+///
+/// T is Texture, AudioClip, AudioStream, ShaderBlob or Mesh3D. A name is an id from the manifest or
+/// a pack ("hero"), such an asset's path without ".caf" ("sprites/hero"), or a path from the base
+/// folder ("sprites/hero.caf").
+///
+/// Any thread may call any method but the destructor, also from inside a job. The manager and the
+/// handles share the assets' memory.
+class AssetManager {
+public:
+    /// `jobs` must outlive every call to loadAsync; without it, loads run on the calling thread.
+    /// No name can reach outside `basePath`, unless that is null or empty: then names are ordinary
+    /// paths. Over `maxCacheMB` MiB, assets without handles are freed, longest unused first.
+    explicit AssetManager(Threading::JobSystem* jobs, const char* basePath, u64 maxCacheMB = 256);
+    /// Waits for the loads that are running, and fails those that have not begun.
+    ~AssetManager();
+    AssetManager(const AssetManager&) = delete;
+    AssetManager& operator=(const AssetManager&) = delete;
+
+    /// Queues a Background job, unless the asset is loaded or loading, and returns without I/O.
+    /// A Failed asset is tried again.
+    template <typename T>
+    AssetHandle<T> loadAsync(const char* path) {
+        return AssetHandle<T>(request(path, Detail::kindOf<T>(), false));
+    }
+
+    /// Returns a handle that is Loaded or Failed. It loads on the calling thread, even if a job is
+    /// queued for the asset, and waits if another thread has begun.
+    template <typename T>
+    AssetHandle<T> loadSync(const char* path) {
+        return AssetHandle<T>(request(path, Detail::kindOf<T>(), true));
+    }
+
+    /// Reads the ids in a manifest, in place of any earlier one's. `path` is an ordinary path, not
+    /// joined to the base. On failure it logs why, sets lastError() and keeps the ids that it had.
+    bool loadManifest(const char* path);
+    /// Maps a pack, at an ordinary path, and adds its assets and ids. It overrides earlier packs
+    /// for the loads that follow. Loose files override packs with CF_DEBUG, and come last without
+    /// it. On failure it logs why and sets lastError().
+    bool mountPack(const char* path);
+    /// Why the latest loadManifest or mountPack failed; empty if it did not.
+    std::string lastError() const;
+
+    /// Every asset in the manifest and the packs, once, sorted by id.
+    std::vector<IO::ManifestEntry> manifestEntries() const;
+    /// Grows whenever a manifest is read, also by hot reload, or a pack is mounted.
+    u32 manifestVersion() const;
+
+    /// From now on the events of AssetEvents.hpp are queued on `bus`, for its next dispatch(). The
+    /// bus must outlive the manager, or be taken away with nullptr.
+    void setEventBus(Events::EventBus* bus);
+
+    /// Frees every asset that has no handle, and cancels such assets' loads.
+    void collectGarbage();
+    CacheStats cacheStats() const;
+
+    /// Call it once a frame. It swaps in the assets that were reloaded, which ends the life of
+    /// their earlier get() pointers. With none, it takes no lock.
+    void tick(u64 frameIndex = 0);
+    /// What tick() was last given.
+    u64 frameIndex() const;
+
+private:
+    friend std::shared_ptr<const Detail::AssetSlot> Detail::findSlot(AssetManager*, u32,
+                                                                     const Detail::AssetKind&);
+    std::shared_ptr<const Detail::AssetSlot> request(const char* name,
+                                                     const Detail::AssetKind& kind, bool wait);
+
+    struct Parts;
+    std::unique_ptr<Parts> m_parts;
+};
+
+} // namespace Caffeine::Assets
