@@ -1,0 +1,165 @@
+#include <caffeine/io/File.hpp>
+#include <caffeine/io/FolderWatcher.hpp>
+
+#include "support/Expect.hpp"
+#include "support/TempDir.hpp"
+
+#include <fstream>
+#include <thread>
+
+namespace Caffeine::Testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Watching : public ::testing::Test {
+protected:
+    /// Events are queued before the call that causes them returns, so this need not wait.
+    std::string changes() {
+        constexpr std::array kKinds{"writing ", "written ", "removed ", "folder "};
+        const IO::FolderChanges found = watcher.wait(0ms);
+        EXPECT_EQ(found.problem, "");
+        std::string text = found.overflowed ? "overflow;" : "";
+        for (const auto& [path, kind] : found.changes) {
+            text += kKinds[static_cast<usize>(kind)];
+            text += path.lexically_relative(dir.path()).string() + ';';
+        }
+        return text;
+    }
+
+    void rename(const char* from, const char* to) const {
+        std::filesystem::rename(dir / from, dir / to);
+    }
+
+    TempDir dir;
+    IO::FolderWatcher watcher = must(IO::FolderWatcher::create());
+};
+
+} // namespace
+
+TEST_F(Watching, SeesEveryWayToSaveAndDelete) {
+    dir.write("raw/deep/er/a", "1");
+    must(watcher.watchTree(dir / "raw/"));
+    EXPECT_EQ(changes(), "");
+    dir.write("raw/deep/er/a", "2");
+    dir.write("beside", "unwatched");
+    EXPECT_EQ(changes(), "written raw/deep/er/a;");
+    must(IO::writeFile(dir / "raw/b", {asBytes("3")}));
+    EXPECT_EQ(changes(), "written raw/b;");
+    rename("raw/b", "raw/deep/c");
+    EXPECT_EQ(changes(), "removed raw/b;written raw/deep/c;");
+    std::filesystem::create_hard_link(dir / "beside", dir / "raw/hard");
+    std::filesystem::create_symlink(dir / "beside", dir / "raw/soft");
+    EXPECT_EQ(changes(), "written raw/hard;written raw/soft;");
+    std::filesystem::remove(dir / "raw/deep/c");
+    EXPECT_EQ(changes(), "removed raw/deep/c;");
+}
+
+TEST_F(Watching, TellsAFinishedWriteFromOneInProgress) {
+    must(watcher.watchTree(dir.path()));
+    std::ofstream file(dir / "a");
+    EXPECT_EQ(changes(), "writing a;");
+    file << "half" << std::flush;
+    std::filesystem::permissions(dir / "a", std::filesystem::perms::owner_all);
+    EXPECT_EQ(changes(), "writing a;");
+    rename("a", "b");
+    EXPECT_EQ(changes(), "removed a;writing b;");
+    file.close();
+    EXPECT_EQ(changes(), "written b;");
+}
+
+TEST_F(Watching, FollowsNewRenamedAndDepartedFolders) {
+    std::filesystem::create_directory(dir / "raw");
+    must(watcher.watchTree(dir / "raw"));
+    dir.write("raw/new/inner/a", "1");
+    EXPECT_EQ(changes(), "folder raw/new;");
+    rename("raw/new", "raw/old");
+    EXPECT_EQ(changes(), "folder raw/new;folder raw/old;");
+    dir.write("raw/old/inner/a", "2");
+    EXPECT_EQ(changes(), "written raw/old/inner/a;");
+    rename("raw/old", "away");
+    EXPECT_EQ(changes(), "folder raw/old;");
+    dir.write("away/inner/a", "3");
+    EXPECT_EQ(changes(), "");
+}
+
+TEST_F(Watching, ARootMayComeLateAndBeReplaced) {
+    must(watcher.watchTree(dir / "build/out"));
+    std::filesystem::create_directory(dir / "build");
+    EXPECT_EQ(changes(), "");
+    for (int round = 0; round < 2; ++round) {
+        dir.write("build/out/sub/a", "1");
+        EXPECT_EQ(changes(), "folder build/out;");
+        dir.write("build/out/sub/a", "2");
+        EXPECT_EQ(changes(), "written build/out/sub/a;");
+        if (round == 0) rename("build", "attic");
+        std::filesystem::remove_all(dir / "build");
+        EXPECT_TRUE(contains(changes(), "folder build/out;"));
+    }
+}
+
+TEST_F(Watching, FollowsLinksToFoldersButNotRoundALoop) {
+    dir.write("shared/a", "1");
+    std::filesystem::create_directory(dir / "raw");
+    std::filesystem::create_directory_symlink(".", dir / "raw/loop");
+    must(watcher.watchTree(dir / "raw"));
+    std::filesystem::create_directory_symlink("../shared", dir / "raw/link");
+    EXPECT_EQ(changes(), "folder raw/link;");
+    dir.write("shared/a", "2");
+    dir.write("raw/b", "3");
+    EXPECT_EQ(changes(), "written raw/link/a;written raw/b;");
+    std::filesystem::remove(dir / "raw/link");
+    EXPECT_EQ(changes(), "folder raw/link;");
+}
+
+TEST_F(Watching, OneFolderLeavesOutThoseBelowIt) {
+    dir.write("raw/sub/a", "1");
+    must(watcher.watchFolder(dir / "raw"));
+    dir.write("raw/sub/a", "2");
+    dir.write("raw/b", "3");
+    EXPECT_EQ(changes(), "written raw/b;");
+    must(watcher.watchTree(dir / "raw"));
+    dir.write("raw/sub/a", "4");
+    EXPECT_EQ(changes(), "written raw/sub/a;");
+}
+
+TEST_F(Watching, ReportsAnOverflowAndGoesOn) {
+    int queueLength = 0;
+    std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> queueLength;
+    if (queueLength <= 0 || queueLength > 65536) GTEST_SKIP() << "the queue is too long to fill";
+    must(watcher.watchTree(dir.path()));
+    // Two files by turns, as the system merges an event with an identical one before it.
+    std::array files{std::ofstream(dir / "a"), std::ofstream(dir / "b")};
+    for (int i = 0; i <= queueLength; ++i) {
+        files[i % 2] << 'x' << std::flush;
+    }
+    dir.write("unseen/c", "1");
+    EXPECT_TRUE(contains(changes(), "overflow;"));
+    dir.write("unseen/c", "2");
+    EXPECT_EQ(changes(), "written unseen/c;");
+}
+
+TEST_F(Watching, AWaitEndsOnAChangeAWakeOrItsTimeout) {
+    must(watcher.watchTree(dir.path()));
+    const auto start = std::chrono::steady_clock::now();
+    EXPECT_TRUE(watcher.wait(20ms).empty());
+    EXPECT_GE(std::chrono::steady_clock::now() - start, 20ms);
+    watcher.wake();
+    EXPECT_TRUE(watcher.wait().empty());
+    const std::jthread waker([&] { watcher.wake(); });
+    EXPECT_TRUE(watcher.wait().empty());
+    const std::jthread writer([&] { dir.write("a", "1"); });
+    EXPECT_EQ(watcher.wait().changes.at(0).path.filename(), "a");
+}
+
+TEST(AbsolutePath, ClimbsOutOfALinkAsTheSystemDoes) {
+    const TempDir dir;
+    const auto root = std::filesystem::canonical(dir.path());
+    std::filesystem::create_directories(root / "game/bin");
+    std::filesystem::create_directory_symlink("game/bin", root / "link");
+    EXPECT_EQ(IO::absolutePath(root / "link/../assets/."), root / "game/assets");
+    EXPECT_EQ(IO::absolutePath(root / "link//absent/../x/"), root / "link/x");
+    EXPECT_EQ(IO::absolutePath(""), std::filesystem::current_path());
+}
+
+} // namespace Caffeine::Testing
