@@ -1,7 +1,10 @@
 #include <caffeine/events/EventType.hpp>
 
-#include <deque>
+#include <cxxabi.h>
+
+#include <cstdlib>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -9,19 +12,28 @@
 namespace Caffeine::Events {
 namespace {
 
-/// Whether a mangled name may belong to several types: it is declared inside a function, or it
-/// involves an anonymous namespace or one of clang's numbered unnamed types. type_info's own
-/// comparison cannot be used, as under clang it finds such namesakes equal.
-bool mayHaveNamesakes(std::string_view name) {
-    return name.starts_with('Z') || name.starts_with("NZ") ||
-           name.find("_GLOBAL__N") != std::string_view::npos ||
-           name.find("$_") != std::string_view::npos;
+/// Whether several types may have this name: some part of it is in an anonymous namespace, inside a
+/// function, or one of clang's numbered unnamed types. type_info's own comparison cannot be used,
+/// as under clang it finds such namesakes equal.
+bool mayHaveNamesakes(const char* mangledName) {
+    const std::unique_ptr<char, decltype(&std::free)> demangled(
+        abi::__cxa_demangle(mangledName, nullptr, nullptr, nullptr), &std::free);
+    const std::string_view name = demangled ? demangled.get() : mangledName;
+    for (const char* sign : {")::", " const::", "$_"}) {
+        if (name.find(sign) != std::string_view::npos) return true;
+    }
+    return false;
 }
 
 struct TypeRegistry {
+    struct Name {
+        bool mayHaveNamesakes;
+        std::map<const void*, u32> ids; ///< By type_info if it may, or else under null.
+    };
+
     std::mutex mutex;
-    std::deque<std::string> names; // copied, as a library may be unloaded
-    std::map<std::pair<std::string_view, const void*>, u32> ids;
+    std::map<std::string, Name, std::less<>> names;
+    u32 count = 0;
 };
 
 } // namespace
@@ -29,17 +41,18 @@ struct TypeRegistry {
 u32 registerEventType(const std::type_info& type) {
     // Never destroyed, so that destructors of static objects can publish.
     static TypeRegistry& registry = *new TypeRegistry;
+    const std::lock_guard lock(registry.mutex);
 
     // Each shared library may have its own type_info for one type, so the name is the identity.
-    const std::string_view name = type.name();
-    const void* owner = mayHaveNamesakes(name) ? &type : nullptr;
-    const std::lock_guard lock(registry.mutex);
-    if (const auto known = registry.ids.find({name, owner}); known != registry.ids.end()) {
-        return known->second;
+    auto found = registry.names.find(std::string_view(type.name()));
+    if (found == registry.names.end()) {
+        found = registry.names.insert({type.name(), {mayHaveNamesakes(type.name())}}).first;
     }
-    const auto id = static_cast<u32>(registry.ids.size());
-    registry.ids[{registry.names.emplace_back(name), owner}] = id;
-    return id;
+    TypeRegistry::Name& name = found->second;
+    const auto [id, isNew] =
+        name.ids.try_emplace(name.mayHaveNamesakes ? &type : nullptr, registry.count);
+    if (isNew) ++registry.count;
+    return id->second;
 }
 
 } // namespace Caffeine::Events

@@ -1,0 +1,65 @@
+#include <caffeine/debug/LogSinks.hpp>
+
+#include "events_plugin/Plugin.hpp"
+#include "support/Locations.hpp"
+
+#include <dlfcn.h>
+#include <gtest/gtest.h>
+
+namespace Caffeine::Testing {
+namespace {
+
+/// The plugin has another type of this name.
+struct Hidden {
+    u64 number;
+};
+
+} // namespace
+
+/// The plugin has another function of this name, with another Local.
+static void useLocalTypes(Events::EventBus& bus) {
+    struct Local {};
+    bus.subscribe<Local>([](const Local&) { ADD_FAILURE() << "got the plugin's Local"; });
+    bus.subscribe<Wrapped<Local>>([](const auto&) { ADD_FAILURE() << "got its Wrapped<Local>"; });
+}
+
+static void expectConversation(const Plugin& plugin) {
+    Events::EventBus bus;
+    std::vector<std::string> heard;
+    bus.subscribe<Hidden>([](const Hidden&) { ADD_FAILURE() << "got the plugin's Hidden"; });
+    bus.subscribe<Wrapped<Hidden>>([](const auto&) { ADD_FAILURE() << "got its Wrapped<Hidden>"; });
+    useLocalTypes(bus);
+    bus.subscribe<Greeting>([&](const Greeting& greeting) { heard.push_back(greeting.text); });
+
+    plugin.speak(bus);
+    const Events::ListenerHandle listener = plugin.listen(bus);
+    bus.publish(Events::OnDeath{});
+    bus.unsubscribe(listener);
+    bus.publish(Events::OnDeath{});
+    bus.dispatch();
+    EXPECT_EQ(heard, (std::vector<std::string>{"now", "farewell",
+                                               "later, and long enough to be on the heap"}));
+}
+
+TEST(SharedLibrary, ALinkedOneSharesTypesAndTheLog) {
+    const Plugin& plugin = *caffeineTestPlugin();
+    expectConversation(plugin);
+    EXPECT_EQ(plugin.greetingId(), Events::eventTypeId<Greeting>());
+
+    const Debug::LogRing log;
+    plugin.log();
+    ASSERT_EQ(log.lines().size(), 1U);
+    EXPECT_EQ(log.lines()[0].message, "hello");
+}
+
+TEST(SharedLibrary, OneWithItsOwnCopyOfCaffeineUsesTheBusesTypes) {
+    void* library = dlopen((binDir() / "libevents_plugin_private.so").c_str(), RTLD_NOW);
+    ASSERT_NE(library, nullptr) << dlerror();
+    const Plugin& plugin =
+        *reinterpret_cast<decltype(&caffeineTestPlugin)>(dlsym(library, "caffeineTestPlugin"))();
+    Events::eventTypeId<Hidden>();
+    ASSERT_EQ(plugin.greetingId(), 0U) << "its registry should be a fresh one";
+    expectConversation(plugin);
+}
+
+} // namespace Caffeine::Testing
