@@ -4,6 +4,10 @@
 
 #include <caffeine/cook/Cooker.hpp>
 #include <caffeine/mesh/MeshEncoder.hpp>
+#include <caffeine/pipeline/AssetManifest.hpp>
+#include <caffeine/pipeline/AssetPipeline.hpp>
+#include <caffeine/pipeline/AssetWatcher.hpp>
+#include <caffeine/pipeline/CookedFiles.hpp>
 #include <caffeine/shader/ShaderEncoder.hpp>
 #include <caffeine/sound/AudioEncoder.hpp>
 #include <caffeine/texture/BlockCodec.hpp>

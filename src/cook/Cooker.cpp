@@ -1,9 +1,12 @@
 #include <caffeine/cook/Cooker.hpp>
 
+#include <caffeine/debug/Profiler.hpp>
 #include <caffeine/threading/JobSystem.hpp>
 
 #include "cook/SourceFiles.hpp"
 #include "core/Failure.hpp"
+
+#include <array>
 
 namespace Caffeine::Tools {
 namespace {
@@ -29,6 +32,14 @@ bool wasRead(const fs::path& output, const fs::path& input, const SourceFiles& f
     return fs::equivalent(output, input, absent);
 }
 
+/// Whether `output` holds something that a cook did not write, such as a second source.
+bool holdsOtherData(const fs::path& output) {
+    const auto file = IO::InputFile::open(output);
+    if (!file || file->size() == 0 || output.extension() == ".caf") return false;
+    std::array<u8, sizeof Assets::kCafMagic> magic{};
+    return !file->readAt(0, magic) || loadUnaligned<u32>(magic.data()) != Assets::kCafMagic;
+}
+
 Status convertFile(const Cooker& cooker, const fs::path& input, const fs::path& output,
                    Threading::JobSystem& jobs, ConversionResult& result) {
     if (const Status valid = checkOptions(cooker); !valid) return valid.error().about(input);
@@ -43,6 +54,9 @@ Status convertFile(const Cooker& cooker, const fs::path& input, const fs::path& 
 
     if (wasRead(output, input, files)) {
         return failure("is a source file; choose another output").about(output);
+    }
+    if (holdsOtherData(output)) {
+        return failure("exists and is not a .caf file; choose another output").about(output);
     }
     if (const Status written = IO::writeFile(output, {cooked->head, cooked->payload}); !written) {
         return written.error().about(output);
@@ -62,6 +76,7 @@ Result<IO::CafFile> cookAsset(const Cooker& cooker, CookContext& context) try {
     }
     auto contents = cooker.cook(context);
     CF_TRY(contents);
+    const Debug::ProfileScope scope("frame");
     return IO::packCaf(std::move(*contents));
 } catch (const std::bad_alloc&) {
     return failure("out of memory");

@@ -1,5 +1,7 @@
 #include "cook/SourceFiles.hpp"
 
+#include <caffeine/debug/Profiler.hpp>
+
 #include "core/Ascii.hpp"
 #include "core/Failure.hpp"
 
@@ -9,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 SourceFiles::File readStamped(const fs::path& path) {
+    const Debug::ProfileScope scope("read");
     const auto file = IO::InputFile::open(path);
     if (!file) return {file.error(), {}};
     return {file->readAll(), file->stamp()};
@@ -38,14 +41,13 @@ Error notFound(const fs::path& folder, const fs::path& wanted) {
                    other.string());
 }
 
-/// Links are not resolved: one that the user put inside `root` is part of it.
-bool isInside(const fs::path& path, const fs::path& root) {
+} // namespace
+
+bool SourceFiles::isInside(const fs::path& path, const fs::path& root) {
     const fs::path relative = fs::absolute(path).lexically_normal().lexically_relative(
         fs::absolute(root).lexically_normal());
     return IO::staysInside(relative.string());
 }
-
-} // namespace
 
 SourceFiles::SourceFiles(fs::path source, fs::path root)
     : m_path(std::move(source)), m_root(std::move(root)), m_source(readStamped(m_path)) {}

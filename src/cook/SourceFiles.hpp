@@ -26,7 +26,12 @@ public:
     const File& dependency(const std::filesystem::path& path);
     /// All that were asked for, by their normalised paths from the source's folder.
     const std::map<std::string, File>& dependencies() const { return m_dependencies; }
+    /// Also ends the life of their bytes.
+    void forgetDependencies() { m_dependencies.clear(); }
     u64 totalBytes() const;
+
+    /// Links are not resolved: one that the user put inside `root` is part of it.
+    static bool isInside(const std::filesystem::path& path, const std::filesystem::path& root);
 
     /// A context that reads through this object. The source must have been read.
     CookContext context(Threading::JobSystem* jobs);

@@ -1,5 +1,6 @@
 #include <caffeine/io/File.hpp>
 
+#include "io/StampPosix.hpp"
 #include "io/SystemFailure.hpp"
 
 #include <fcntl.h>
@@ -18,12 +19,7 @@ constexpr std::string_view kTemporaryPrefix = ".caf-tmp-";
 Result<FileStamp> stampFrom(const struct stat& status) {
     if (S_ISDIR(status.st_mode)) return failure("is a folder, not a file");
     if (!S_ISREG(status.st_mode)) return failure("is not a regular file");
-    const auto nanoseconds = [](timespec time) {
-        // Wraps, for a date that an archive has set centuries away.
-        return static_cast<i64>(static_cast<u64>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
-    };
-    return FileStamp{static_cast<u64>(status.st_size), nanoseconds(status.st_mtim),
-                     nanoseconds(status.st_ctim), status.st_ino};
+    return stampOfStatus(status);
 }
 
 } // namespace

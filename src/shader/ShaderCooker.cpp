@@ -50,7 +50,7 @@ Option listOption(std::string key, std::string help, std::string choices,
         field = std::move(items);
         return {};
     };
-    return {std::move(key), std::move(help), std::move(choices), false, get, set};
+    return {std::move(key), std::move(help), std::move(choices), false, get, set, true};
 }
 
 Status checkDefine(const std::string& define) {

@@ -58,7 +58,7 @@ struct ConversionResult {
 Result<IO::CafFile> cookAsset(const Cooker& cooker, CookContext& context);
 
 /// Cooks one file into another, on `jobs` or, if that is null, on every core. On failure an
-/// earlier output stays as it was. It never overwrites a file that it read.
+/// earlier output stays as it was. It overwrites nothing but a .caf file that it did not read.
 ConversionResult cookFile(const Cooker& cooker, const std::filesystem::path& input,
                           const std::filesystem::path& output,
                           Threading::JobSystem* jobs = nullptr);

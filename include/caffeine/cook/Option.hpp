@@ -24,6 +24,8 @@ struct Option {
     std::function<std::string()> get;
     /// Ignores letter case. An error gives the valid values.
     std::function<Status(std::string_view)> set;
+    /// Whether the value is a list separated by commas, so that the flag may be repeated.
+    bool isList = false;
 };
 
 Option switchOption(std::string key, std::string help, bool& field);

@@ -1,0 +1,237 @@
+#include <caffeine/core/Version.hpp>
+#include <caffeine/debug/Profiler.hpp>
+
+#include "Commands.hpp"
+#include "Console.hpp"
+#include "Host.hpp"
+#include "core/Ascii.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace Caffeine::Cli {
+namespace {
+
+using Tools::CookerSet;
+
+constexpr u32 kMaxJobs = 1024;
+
+constexpr const char* kExamples = R"(Examples:
+  caf-encode batch raw assets --manifest assets/manifest.json
+  caf-encode batch raw assets --texture-format BC7 --watch
+  caf-encode texture hero.png assets/sprites/hero.caf --format BC3
+  caf-encode audio bgm.wav assets/audio/bgm.caf --format ogg
+  caf-encode mesh level01.gltf assets/meshes/level01.caf --lod 0.5
+  caf-encode explain raw assets hero
+  caf-encode export assets/sprites/hero.caf look.png
+
+`caf-encode COMMAND --help` lists a command's options.
+Exit status: 0 success, 1 something failed, 2 bad usage.)";
+
+/// Options that a batch takes without their type, too.
+const std::set<std::string> kShortInBatch{"texture.quality", "texture.mip-filter",
+                                          "texture.mipmaps", "texture.min-psnr"};
+
+/// Declares the commands, and runs the one that the user chose.
+class CommandLine {
+public:
+    CommandLine() {
+        m_app.set_version_flag("--version", std::string("caf-encode ") + version());
+        m_app.require_subcommand(0, 1);
+        m_app.option_defaults()->take_last();
+        m_app.get_formatter()->column_width(38);
+        for (const auto& cooker : m_cookers.all()) {
+            addCookCommand(*cooker);
+        }
+        addBatchCommands();
+        addFileCommands();
+        m_app.footer(kExamples);
+    }
+
+    int run(int count, char** words) {
+        try {
+            m_app.parse(count, words);
+        } catch (const CLI::Success& request) {
+            return m_app.exit(request);
+        } catch (const CLI::ParseError& problem) {
+            const auto chosen = m_app.get_subcommands();
+            printError(problem.what() + std::string("\nsee `caf-encode ") +
+                       (chosen.empty() ? "" : chosen.front()->get_name() + ' ') + "--help`");
+            return kBadUsage;
+        }
+        if (m_chosen) return m_chosen();
+        std::cerr << m_app.help();
+        return kBadUsage;
+    }
+
+private:
+    using Command = std::function<ExitStatus(const CookerSet&, const Arguments&)>;
+
+    CLI::App& addCommand(const std::string& name, const std::string& help,
+                         const std::string& example, const Command& command) {
+        CLI::App& app = *m_app.add_subcommand(name, help);
+        app.footer("Example:\n  caf-encode " + name + ' ' + example);
+        app.callback([this, command] {
+            m_chosen = [this, command] { return command(m_cookers, m_arguments); };
+        });
+        return app;
+    }
+
+    void addJobsFlag(CLI::App& app) {
+        app.add_option("-j,--jobs", m_arguments.batch.threadCount, "Threads (default: every core)")
+            ->check(CLI::Range(0U, kMaxJobs).description(""))
+            ->type_name("N");
+    }
+
+    /// Makes a flag of an option. `use` is called with each value that is valid.
+    static void addOptionFlag(CLI::App& app, const Tools::Option& option,
+                              const std::vector<std::string>& names, const std::string& defaultNote,
+                              const std::function<void(const std::string&)>& use) {
+        const auto set = [option, use, flag = "--" + names.front()](const std::string& value) {
+            if (const Status valid = option.set(value); !valid) {
+                throw CLI::ValidationError(flag, valid.error().message);
+            }
+            if (use) use(value);
+        };
+        std::string flags;
+        for (const std::string& name : names) {
+            flags += (flags.empty() ? "--" : ",--") + name;
+            if (option.isSwitch) flags += ",!--no-" + name;
+        }
+        CLI::Option* flag = nullptr;
+        if (option.isSwitch) {
+            const auto setSwitch = [set](i64 count) { set(count > 0 ? "true" : "false"); };
+            flag = app.add_flag_function(flags, setSwitch, option.help + defaultNote)->take_last();
+        } else if (option.isList) {
+            const auto setList = [set](const std::vector<std::string>& items) {
+                set(CLI::detail::join(items, ","));
+            };
+            flag = app.add_option_function<std::vector<std::string>>(
+                flags, setList, option.help + "\n" + option.choices);
+            flag->take_all()->allow_extra_args(false)->type_name("LIST");
+        } else {
+            flag = app.add_option_function<std::string>(
+                flags, set, option.help + "\n" + option.choices + defaultNote);
+            flag->type_name("VALUE");
+        }
+        flag->group("Options of " + option.key.substr(0, option.key.find('.')));
+    }
+
+    static std::string dashed(std::string key) {
+        std::replace(key.begin(), key.end(), '.', '-');
+        return key;
+    }
+
+    void addCookCommand(Tools::Cooker& cooker) {
+        const std::string name = lowerCase(toString(cooker.type()));
+        const std::vector<std::string> extensions = cooker.extensions();
+        CLI::App& app = addCommand(
+            name, "Cook one file: " + CLI::detail::join(extensions, " "),
+            "raw/thing" + extensions.front() + " assets/thing.caf",
+            [&cooker](const CookerSet&, const Arguments& all) { return cookOneFile(cooker, all); });
+        app.add_option("IN", m_arguments.input, "The source")->required();
+        app.add_option("OUT", m_arguments.output, "The .caf file to write")->required();
+        addJobsFlag(app);
+        app.add_flag("-q,--quiet", m_arguments.quiet, "Print only warnings and errors");
+        for (const Tools::Option& option : cooker.options()) {
+            const bool isOwn = option.key.starts_with(name + '.');
+            addOptionFlag(app, option,
+                          {isOwn ? option.key.substr(name.size() + 1) : dashed(option.key)},
+                          " (default: " + option.get() + ")", nullptr);
+        }
+    }
+
+    void addPlanFlags(CLI::App& app) {
+        Tools::AssetPipeline::BatchOptions& batch = m_arguments.batch;
+        app.add_option("RAW", batch.inputDir, "The folder of sources")->required();
+        app.add_option("OUT", batch.outputDir, "The folder of cooked assets")->required();
+        app.add_option("--manifest", batch.manifestPath, "Where to write the list of assets")
+            ->type_name("FILE");
+        app.add_flag("--force-rebuild", batch.forceRebuild, "Cook everything again");
+        app.add_flag("--json", m_arguments.json, "Print the result as JSON");
+        addJobsFlag(app);
+        for (const Tools::Option& option : m_trialCookers.options()) {
+            std::vector<std::string> names{dashed(option.key)};
+            if (kShortInBatch.contains(option.key)) {
+                names.push_back(option.key.substr(option.key.find('.') + 1));
+            }
+            addOptionFlag(app, option, names, "", [&batch, key = option.key](const auto& value) {
+                batch.options.push_back({key, value});
+            });
+        }
+    }
+
+    void addBatchCommands() {
+        CLI::App& batch = addCommand("batch", "Cook what has changed in a folder",
+                                     "raw assets --manifest assets/manifest.json", cookFolder);
+        addPlanFlags(batch);
+        CLI::Option* dryRun = batch.add_flag("-n,--dry-run", m_arguments.batch.dryRun,
+                                             "List what would be done, and write nothing");
+        batch.add_flag("--watch", m_arguments.watch, "Keep cooking as files change, until Ctrl-C")
+            ->excludes(dryRun);
+        batch.add_flag("-v,--verbose", m_arguments.verbose, "Print a line for every asset");
+        batch.add_flag("-q,--quiet", m_arguments.quiet, "Print only warnings and errors");
+        batch.add_option("--trace", m_arguments.trace, "Write a timeline that Perfetto opens")
+            ->type_name("FILE");
+        batch
+            .add_option("--memory-budget", m_arguments.batch.memoryBudgetMB,
+                        "MiB that cooks running at once may add up to (default: 2048)")
+            ->type_name("MB");
+
+        CLI::App& why =
+            addCommand("explain", "Say why assets are stale or fresh; takes batch's flags",
+                       "raw assets hero", explain);
+        addPlanFlags(why);
+        why.add_option("ASSET", m_arguments.asset, "An id, a source or an output (default: all)");
+    }
+
+    void addFileCommands() {
+        CLI::App& show =
+            addCommand("inspect", "Say what a .caf file or a pack holds", "hero.caf", inspect);
+        show.add_option("FILE", m_arguments.input, "A .caf file or a pack")->required();
+        show.add_flag("--json", m_arguments.json, "Print the result as JSON");
+
+        CLI::App& check = addCommand("verify", "Check cooked files for damage", "assets", verify);
+        check.add_option("PATH", m_arguments.input, "A .caf file, pack, manifest or folder")
+            ->required();
+
+        CLI::App& convert =
+            addCommand("export", "Write a cooked asset as PNG, DDS, WAV, GLB or SPV",
+                       "hero.caf look.png", exportAsset);
+        convert.add_option("FILE", m_arguments.input, "A .caf file")->required();
+        convert.add_option("OUT", m_arguments.output, "Its extension gives the format")->required();
+        convert.add_flag("--overwrite", m_arguments.overwrite, "Replace OUT if it exists");
+
+        CLI::App& bundle =
+            addCommand("pack", "Put a cooked folder into one file", "assets game.pack", pack);
+        bundle.add_option("OUT_DIR", m_arguments.input, "The folder of cooked assets")->required();
+        bundle.add_option("PACK", m_arguments.output, "The file to write")->required();
+        bundle
+            .add_option("--manifest", m_arguments.batch.manifestPath,
+                        "The assets to pack (default: OUT_DIR/manifest.json)")
+            ->type_name("FILE");
+    }
+
+    /// The flags of a one-file command set its cooker here.
+    CookerSet m_cookers = CookerSet::standard();
+    /// A batch's flags are only tried on these, as caffeine.toml must be applied first.
+    CookerSet m_trialCookers = m_cookers;
+    Arguments m_arguments;
+    CLI::App m_app{"Cooks textures, sounds, meshes and shaders into .caf files.", "caf-encode"};
+    std::function<ExitStatus()> m_chosen;
+};
+
+} // namespace
+} // namespace Caffeine::Cli
+
+int main(int count, char** words) try {
+    using namespace Caffeine::Cli;
+    Caffeine::Debug::Profiler::instance().setEnabled(false);
+    surviveFileSizeLimit();
+    const int status = CommandLine().run(count, words);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    printError("cannot write to standard output");
+    return kFailure;
+} catch (const std::exception& problem) {
+    Caffeine::Cli::printError(problem.what());
+    return Caffeine::Cli::kFailure;
+}

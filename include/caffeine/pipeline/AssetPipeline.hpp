@@ -1,0 +1,127 @@
+#pragma once
+
+#include <caffeine/pipeline/CookerSet.hpp>
+#include <caffeine/pipeline/SharedCache.hpp>
+
+#include <atomic>
+
+namespace Caffeine::Tools {
+
+enum class AssetStatus : u8 {
+    Converted, ///< Cooked here.
+    Cached,    ///< Taken from the shared cache.
+    Skipped,   ///< Already up to date.
+    Removed,   ///< Its output was deleted, as its source is gone or its output has a new name.
+    Failed,    ///< Any earlier output is kept.
+};
+
+/// "converted", "cached", "skipped", "removed" or "failed".
+const char* toString(AssetStatus status);
+
+/// What a batch did with one asset.
+struct AssetResult {
+    std::string source; ///< From the raw folder, with forward slashes.
+    std::string id;     ///< As in the manifest; empty when Removed.
+    std::string output; ///< From the output folder.
+    Assets::AssetType type = Assets::AssetType::Texture;
+    AssetStatus status = AssetStatus::Skipped;
+    std::string reason; ///< Why it was out of date.
+    std::string error;  ///< When Failed. Names the file and the cause.
+    /// When Skipped, those of the cook that made the output.
+    std::vector<Diagnostic> diagnostics;
+    /// The other files that it read or looked for, from the raw folder.
+    std::vector<std::string> dependencies;
+    u64 inputBytes = 0;
+    u64 outputBytes = 0;
+    f64 seconds = 0.0;
+};
+
+/// Why a batch would or would not cook an asset.
+struct AssetExplanation {
+    struct Setting {
+        std::string key;
+        std::string value;
+        std::string origin; ///< "default", "flag" or "caffeine.toml:12".
+    };
+    struct Dependency {
+        std::string path; ///< From the raw folder.
+        bool wasFound = true;
+    };
+
+    std::string source;
+    std::string id;     ///< Empty for a source that is excluded or gone.
+    std::string output; ///< Empty for a source that is excluded.
+    bool isStale = false;
+    std::string reason;
+    std::vector<Setting> options;
+    /// These two are from the last cook.
+    std::vector<Dependency> dependencies;
+    std::vector<Diagnostic> diagnostics;
+};
+
+/// Cooks a folder of raw files: only what has changed, in parallel, by the folder's caffeine.toml.
+///
+///     const auto report = AssetPipeline().run({"raw", "assets", "assets/manifest.json"});
+///
+/// Any number of threads may call it at once. Batches that share an output folder take turns, also
+/// across processes.
+class AssetPipeline {
+public:
+    struct BatchOptions {
+        std::string inputDir;
+        std::string outputDir;
+        std::string manifestPath; ///< Empty for no manifest.
+        /// Cooks everything, without asking the shared cache.
+        bool forceRebuild = false;
+        /// Logs a line for each asset, in the category "Pipeline".
+        bool verbose = false;
+        u32 threadCount = 4; ///< 0 for every core.
+        /// Reports what a batch would do, and writes nothing.
+        bool dryRun = false;
+        /// These override the defaults of caffeine.toml, but not its rules.
+        std::vector<OptionValue> options = {};
+        /// Fewer assets are cooked at once where their estimates would add up to more.
+        u32 memoryBudgetMB = 2048;
+        std::shared_ptr<SharedCache> cache = nullptr;
+        /// Once it is true, no further asset is begun, and what is done is recorded.
+        const std::atomic<bool>* cancel = nullptr;
+
+        /// The callbacks run on any of the batch's threads, one at a time, and must not throw.
+        /// When an asset is reported, its output is in place; the manifest follows the last cook.
+        std::function<void(const AssetResult&)> onAsset = nullptr;
+        /// Counts the assets that are out of date.
+        std::function<void(u32 done, u32 total)> onProgress = nullptr;
+        /// Another batch has the output folder, and this one waits for it.
+        std::function<void()> onWait = nullptr;
+    };
+
+    /// Each asset is in one of the five counts.
+    struct BatchReport {
+        u32 converted = 0;
+        u32 skipped = 0;
+        u32 errors = 0; ///< Failed assets, and faults of the whole batch.
+        std::vector<std::string> errorMessages;
+        f64 totalTimeSeconds = 0.0;
+        u64 totalInputBytes = 0; ///< These two cover the converted and the cached.
+        u64 totalOutputBytes = 0;
+        u32 cached = 0;
+        u32 removed = 0;
+        /// About the whole batch. Those about one asset are in its AssetResult.
+        std::vector<std::string> warnings;
+        bool cancelled = false; ///< The assets that were not reached are in no count.
+    };
+
+    AssetPipeline() : m_cookers(CookerSet::standard()) {}
+    explicit AssetPipeline(CookerSet cookers) : m_cookers(std::move(cookers)) {}
+
+    BatchReport run(const BatchOptions& opts) const;
+
+    /// The plan that run() would carry out. `asset` is an id, a source or an output; empty for all.
+    Result<std::vector<AssetExplanation>> explain(const BatchOptions& opts,
+                                                  std::string_view asset = {}) const;
+
+private:
+    CookerSet m_cookers;
+};
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <caffeine/cook/CookContext.hpp>
+#include <caffeine/io/Caf.hpp>
+
+#include <array>
+
+namespace Caffeine::Tools {
+
+/// A SHA-256.
+using Digest = std::array<u8, 32>;
+
+/// Cooked assets that other folders or machines have made. Keys come in two levels, as only a cook
+/// can tell which files a source names:
+///
+/// - A source key covers the source's name and bytes, the options and the cooker's version. It
+///   leads to the names of the source's dependencies.
+/// - An output key covers a source key, and the names and bytes of those dependencies. It leads to
+///   the cooked asset.
+///
+/// Neither depends on where the project is. A batch calls every method but finish() from many
+/// threads at once. Any failure is a miss.
+class SharedCache {
+public:
+    struct Output {
+        Buffer caf; ///< The batch checks it before use.
+        std::vector<Diagnostic> diagnostics;
+    };
+
+    virtual ~SharedCache() = default;
+
+    /// Paths from the source's folder. A source with no dependencies has no such entry.
+    virtual std::optional<std::vector<std::string>> findDependencies(const Digest& sourceKey) = 0;
+    virtual std::optional<Output> findOutput(const Digest& outputKey) = 0;
+
+    /// Offers what a cook has made. The arguments last only for the call.
+    virtual void storeDependencies(const Digest& sourceKey,
+                                   const std::vector<std::string>& dependencies) = 0;
+    virtual void storeOutput(const Digest& outputKey, const IO::CafFile& caf,
+                             const std::vector<Diagnostic>& diagnostics) = 0;
+
+    /// Ends a batch: waits for stores in flight, and returns warnings for the user.
+    virtual std::vector<std::string> finish() = 0;
+};
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,238 @@
+#include <caffeine/pipeline/AssetWatcher.hpp>
+
+#include <caffeine/debug/Profiler.hpp>
+#include <caffeine/io/FolderWatcher.hpp>
+
+#include "pipeline/Batch.hpp"
+#include "pipeline/WatchedAssets.hpp"
+
+#include <thread>
+
+namespace Caffeine::Tools {
+namespace {
+
+using namespace std::chrono_literals;
+using WatchClock = std::chrono::steady_clock;
+
+/// A pass waits for this much quiet after a save, so that the files of one export go together.
+constexpr auto kQuietAfterSave = 4ms;
+/// Longer after a removal: some editors save by removing a file and making another.
+constexpr auto kQuietAfterRemoval = 100ms;
+/// Changes that never pause are cooked this often.
+constexpr auto kLongestDelay = 1s;
+/// A file that is open but has not grown for this long is taken to be whole.
+constexpr auto kWriterPatience = 5s;
+
+} // namespace
+
+class AssetWatcher::Loop {
+public:
+    Loop(BatchOptions options, PassCallback onPass, CookerSet cookers, IO::FolderWatcher watcher)
+        : m_options(std::move(options)), m_onAsset(std::move(m_options.onAsset)),
+          m_onPass(std::move(onPass)), m_cookers(std::move(cookers)), m_watcher(std::move(watcher)),
+          m_assets(m_options.inputDir) {
+        m_options.cancel = &m_isStopping;
+        m_options.onAsset = [this](const AssetResult& result) { report(result); };
+        m_thread = std::thread([this] { run(); });
+    }
+
+    ~Loop() {
+        m_isStopping = true;
+        m_watcher.wake();
+        m_thread.join();
+    }
+
+    void rescan() {
+        m_wantsRescan = true;
+        m_watcher.wake();
+    }
+
+    std::atomic<u64> passCount = 0;
+    std::atomic<bool> isCooking = true;
+
+private:
+    void run() {
+        if (Debug::Profiler::instance().isEnabled()) {
+            Debug::Profiler::instance().setThreadName("Asset watcher");
+        }
+        runPass();
+        m_options.forceRebuild = false;
+        while (!m_isStopping) {
+            const auto now = WatchClock::now();
+            if (m_wantsRescan.exchange(false)) noteChange("", true, 0ms);
+            const auto nextEvent = giveUpOnWriters(now);
+            if (m_passIsDueAt && *m_passIsDueAt <= now && !isSettingsBeingWritten()) {
+                runPass();
+            } else if (nextEvent) {
+                note(
+                    m_watcher.wait(std::chrono::ceil<std::chrono::milliseconds>(*nextEvent - now)));
+            } else {
+                note(m_watcher.wait());
+            }
+        }
+    }
+
+    bool isSettingsBeingWritten() const {
+        return m_writers.contains(std::string(kSettingsFileName));
+    }
+
+    /// Returns when the loop next has something to do without an event.
+    std::optional<WatchClock::time_point> giveUpOnWriters(WatchClock::time_point now) {
+        std::optional<WatchClock::time_point> next;
+        for (auto writer = m_writers.begin(); writer != m_writers.end();) {
+            if (writer->second > now) {
+                next = std::min(writer->second, next.value_or(writer->second));
+                ++writer;
+                continue;
+            }
+            noteChange(writer->first, false, 0ms);
+            writer = m_writers.erase(writer);
+        }
+        if (!m_passIsDueAt || isSettingsBeingWritten()) return next;
+        return std::max(now, std::min(*m_passIsDueAt, next.value_or(*m_passIsDueAt)));
+    }
+
+    void note(const IO::FolderChanges& events) {
+        if (!events.problem.empty()) m_problems.insert(events.problem);
+        if (events.overflowed || !events.problem.empty()) noteChange("", true, kQuietAfterRemoval);
+        for (const auto& [path, kind] : events.changes) {
+            const std::string key = m_assets.keyOf(path);
+            if (kind == IO::ChangeKind::Writing) {
+                m_writers[key] = WatchClock::now() + kWriterPatience;
+                continue;
+            }
+            m_writers.erase(key);
+            noteChange(key, kind == IO::ChangeKind::Folder,
+                       kind == IO::ChangeKind::Written ? kQuietAfterSave : kQuietAfterRemoval);
+        }
+    }
+
+    void noteChange(const std::string& key, bool isFolder, std::chrono::milliseconds quiet) {
+        const bool isHidden = key.starts_with('.') || key.find("/.") != std::string::npos;
+        if (key.empty() || key == kSettingsFileName) {
+            m_hasAllChanged = true;
+        } else if (m_assets.isInput(key)) {
+            m_changed.files.insert(key);
+        } else if (isFolder) {
+            m_changed.folders.insert(key);
+        } else if (!isHidden && m_cookers.forFile(key)) {
+            m_changed.files.insert(key);
+        } else {
+            // A cook in progress may turn out to have read it.
+            if (isCooking) m_strangers.push_back(key);
+            return;
+        }
+        const auto now = WatchClock::now();
+        if (!m_passIsDueAt) m_firstChangeAt = now;
+        m_passIsDueAt = std::min(std::max(now + quiet, m_passIsDueAt.value_or(now)),
+                                 m_firstChangeAt + kLongestDelay);
+    }
+
+    void runPass() {
+        isCooking = true;
+        m_passIsDueAt.reset();
+        const PathSet changed = std::exchange(m_changed, {});
+        const bool hasAllChanged = std::exchange(m_hasAllChanged, false) || !m_lastPassScanned;
+        m_lastPassScanned = false;
+        PathSet beingWritten;
+
+        BatchHooks hooks;
+        hooks.onScan = [&](const Plan& plan) {
+            m_plan = &plan;
+            m_lastPassScanned = true;
+            // Every file that the scan found has sent its first event by now.
+            note(m_watcher.wait(0ms));
+            for (const auto& [key, deadline] : m_writers) {
+                beingWritten.files.insert(key);
+            }
+            for (AssetResult& gone : m_assets.beginPass(plan)) {
+                m_unreportedRemovals.emplace(gone.source, std::move(gone));
+            }
+        };
+        hooks.filter = [&](const PlannedAsset& asset) {
+            return m_assets.choose(asset, changed, hasAllChanged, beingWritten);
+        };
+        BatchReport report = runBatch(m_cookers, m_options, hooks);
+
+        for (const auto& [source, gone] : std::exchange(m_unreportedRemovals, {})) {
+            if (m_onAsset) m_onAsset(gone);
+        }
+        report.warnings.insert(report.warnings.end(), m_problems.begin(), m_problems.end());
+        m_problems.clear();
+        isCooking = false;
+        for (const std::string& key : std::exchange(m_strangers, {})) {
+            noteChange(key, false, kQuietAfterSave);
+        }
+        if (m_onPass) m_onPass(report);
+        ++passCount;
+    }
+
+    void report(const AssetResult& result) {
+        if (result.status == AssetStatus::Removed) {
+            if (m_plan->find(result.source)) return;
+            m_unreportedRemovals.erase(result.source);
+        } else {
+            for (const std::filesystem::path& folder : m_assets.learn(result)) {
+                const Status watched = m_watcher.watchFolder(folder);
+                if (!watched) m_problems.insert(watched.error().about(folder).message);
+            }
+        }
+        if (m_onAsset) m_onAsset(result);
+    }
+
+    BatchOptions m_options;
+    std::function<void(const AssetResult&)> m_onAsset;
+    PassCallback m_onPass;
+    CookerSet m_cookers;
+    IO::FolderWatcher m_watcher;
+    WatchedAssets m_assets;
+
+    PathSet m_changed;
+    bool m_hasAllChanged = false;
+    /// Files that are open for writing, and when to stop waiting for each.
+    std::map<std::string, WatchClock::time_point> m_writers;
+    /// Files that changed during a pass, and that no asset was known to read.
+    std::vector<std::string> m_strangers;
+    WatchClock::time_point m_firstChangeAt;
+    std::optional<WatchClock::time_point> m_passIsDueAt;
+
+    const Plan* m_plan = nullptr; ///< Only while its pass reports assets.
+    bool m_lastPassScanned = false;
+    std::map<std::string, AssetResult> m_unreportedRemovals;
+    std::set<std::string> m_problems;
+
+    std::atomic<bool> m_isStopping = false;
+    std::atomic<bool> m_wantsRescan = false;
+    std::thread m_thread;
+};
+
+Result<AssetWatcher> AssetWatcher::start(BatchOptions options, PassCallback onPass,
+                                         CookerSet cookers) {
+    if (const auto raw = Folder::open(options.inputDir); !raw) {
+        return raw.error().about(options.inputDir);
+    }
+    auto watcher = IO::FolderWatcher::create();
+    const Status watched = watcher ? watcher->watchTree(options.inputDir) : watcher.error();
+    if (!watched) return watched.error().about(options.inputDir);
+    return AssetWatcher(std::make_unique<Loop>(std::move(options), std::move(onPass),
+                                               std::move(cookers), std::move(*watcher)));
+}
+
+AssetWatcher::AssetWatcher(std::unique_ptr<Loop> loop) : m_loop(std::move(loop)) {}
+AssetWatcher::AssetWatcher(AssetWatcher&& other) noexcept = default;
+AssetWatcher& AssetWatcher::operator=(AssetWatcher&& other) noexcept = default;
+AssetWatcher::~AssetWatcher() = default;
+
+u64 AssetWatcher::passCount() const {
+    return m_loop->passCount;
+}
+
+bool AssetWatcher::isCooking() const {
+    return m_loop->isCooking;
+}
+
+void AssetWatcher::rescan() {
+    m_loop->rescan();
+}
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,72 @@
+#include "pipeline/Batch.hpp"
+
+#include <caffeine/threading/JobSystem.hpp>
+
+#include "core/Failure.hpp"
+#include "pipeline/Commit.hpp"
+#include "pipeline/Execute.hpp"
+#include "pipeline/OutputLock.hpp"
+
+#include <chrono>
+
+namespace Caffeine::Tools {
+namespace {
+
+Status runStages(const CookerSet& cookers, const BatchOptions& options, const BatchHooks& hooks,
+                 Reporter& reporter) try {
+    if (options.inputDir.empty() || options.outputDir.empty()) {
+        return failure("a batch needs a raw folder and an output folder");
+    }
+    auto raw = Folder::open(options.inputDir);
+    if (!raw) return raw.error().about(options.inputDir);
+    CF_TRY(checkManifestPath(cookers, options));
+    const auto lock = options.dryRun ? std::unique_ptr<OutputLock>() : OutputLock::take(options);
+    if (!lock) return options.cancel && *options.cancel ? Status() : lock.error();
+
+    BuildState state(statePathIn(options.outputDir));
+    auto plan = Plan::scan(cookers, options, std::move(*raw), state);
+    CF_TRY(plan);
+    reporter.warnings(plan->warnings);
+    for (const std::string& error : plan->errors) {
+        reporter.error(error);
+    }
+    if (hooks.onScan) hooks.onScan(*plan);
+
+    Threading::JobSystem jobs(workerCountFor(options));
+    plan->examine(options, hooks.filter, jobs);
+    execute(*plan, options, state, jobs, reporter);
+    commit(*plan, options, state, reporter);
+    if (options.cache) reporter.warnings(options.cache->finish());
+    return {};
+} catch (const std::exception& problem) {
+    return failure("the batch stopped: {}", problem.what());
+}
+
+} // namespace
+
+BatchReport runBatch(const CookerSet& cookers, const BatchOptions& options,
+                     const BatchHooks& hooks) {
+    const auto start = std::chrono::steady_clock::now();
+    Reporter reporter(options);
+    if (const Status ran = runStages(cookers, options, hooks, reporter); !ran) {
+        reporter.error(ran.error().message);
+    }
+    BatchReport report = reporter.finish();
+    report.totalTimeSeconds =
+        std::chrono::duration<f64>(std::chrono::steady_clock::now() - start).count();
+    return report;
+}
+
+std::filesystem::path statePathIn(const std::filesystem::path& outputDir) {
+    return outputDir / kStateFolderName / "state";
+}
+
+u32 workerCountFor(const BatchOptions& options) {
+    return (options.threadCount > 0 ? options.threadCount : Threading::JobSystem::coreCount()) - 1;
+}
+
+AssetPipeline::BatchReport AssetPipeline::run(const BatchOptions& opts) const {
+    return runBatch(m_cookers, opts);
+}
+
+} // namespace Caffeine::Tools

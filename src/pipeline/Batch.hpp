@@ -1,0 +1,23 @@
+#pragma once
+
+#include "pipeline/Plan.hpp"
+
+namespace Caffeine::Tools {
+
+/// How a watcher takes part in a batch. Either may be null.
+struct BatchHooks {
+    /// Sees the plan between its scan and its examination.
+    std::function<void(const Plan&)> onScan;
+    AssetFilter filter;
+};
+
+/// Scan, plan, execute, commit.
+BatchReport runBatch(const CookerSet& cookers, const BatchOptions& options,
+                     const BatchHooks& hooks = {});
+
+/// Where the batches that write to `outputDir` keep their state.
+std::filesystem::path statePathIn(const std::filesystem::path& outputDir);
+/// The workers that a batch has besides its own thread.
+u32 workerCountFor(const BatchOptions& options);
+
+} // namespace Caffeine::Tools

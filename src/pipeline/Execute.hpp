@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pipeline/Reporter.hpp"
+
+namespace Caffeine::Tools {
+
+/// Reports the assets that are up to date, and cooks the rest within the memory budget.
+void execute(Plan& plan, const BatchOptions& options, BuildState& state, Threading::JobSystem& jobs,
+             Reporter& reporter);
+
+} // namespace Caffeine::Tools

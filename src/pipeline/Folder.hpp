@@ -1,0 +1,63 @@
+#pragma once
+
+#include <caffeine/io/File.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace Caffeine::Tools {
+
+/// An open folder, for looking at very many of its files. Any number of threads may use it at once.
+class Folder {
+public:
+    struct Problem {
+        std::string path;
+        std::string cause;
+    };
+
+    /// Paths are from the folder, with forward slashes, and sorted.
+    struct Listing {
+        std::vector<std::string> files;
+        std::vector<std::string> links; ///< Those that were followed, to files or to folders.
+        std::vector<Problem> ignoredLinks;
+        std::vector<Problem> unreadableFolders;
+    };
+
+    static Result<Folder> open(const std::filesystem::path& path);
+    /// A folder with nothing in it.
+    Folder() = default;
+    Folder(Folder&& other) noexcept;
+    Folder& operator=(Folder&& other) noexcept;
+    ~Folder();
+
+    /// Nothing unless `path` leads to a regular file.
+    std::optional<IO::FileStamp> stamp(const std::string& path) const;
+
+    /// The regular files whose names `wants` accepts, at any depth. It follows links unless they
+    /// lead to a folder that they are in, and leaves out hidden names and the folder `except`.
+    Result<Listing> list(const std::function<bool(std::string_view name)>& wants,
+                         const std::filesystem::path& except = {}) const;
+
+private:
+    int m_descriptor = -1;
+    std::filesystem::path m_path;
+};
+
+/// A file that only one owner, in any process, holds at a time. A process that dies lets go.
+class FileLock {
+public:
+    /// Creates the file if it is missing, but does not take it.
+    static Result<FileLock> open(const std::filesystem::path& path);
+    FileLock(FileLock&& other) noexcept;
+    FileLock& operator=(FileLock&&) = delete;
+    ~FileLock();
+
+    /// False while another holds it.
+    Result<bool> tryTake() const;
+
+private:
+    FileLock() = default;
+    int m_descriptor = -1;
+};
+
+} // namespace Caffeine::Tools

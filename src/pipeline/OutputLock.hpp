@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pipeline/Plan.hpp"
+
+namespace Caffeine::Tools {
+
+/// The right to write to an output folder, which one batch has at a time. For one thread.
+class OutputLock {
+public:
+    /// Creates the folder, waits for any batch that has it, and clears up after one that died.
+    /// Fails if the batch is cancelled meanwhile.
+    static Result<std::unique_ptr<OutputLock>> take(const BatchOptions& options);
+    OutputLock(FileLock lock, std::filesystem::path markerPath);
+    ~OutputLock();
+
+private:
+    FileLock m_lock;
+    /// A file that exists while a batch runs, and so after one is killed.
+    std::filesystem::path m_markerPath;
+};
+
+} // namespace Caffeine::Tools

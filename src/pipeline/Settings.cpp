@@ -1,0 +1,165 @@
+#include "pipeline/Settings.hpp"
+
+#include <caffeine/io/File.hpp>
+
+#include "core/Failure.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+namespace Caffeine::Tools {
+namespace {
+
+constexpr i64 kSettingsVersion = 1;
+constexpr u64 kMaxSettingsBytes = 16 << 20;
+
+/// Fills a Settings from the TOML tree, trying each option on cookers of its own.
+class SettingsReader {
+public:
+    SettingsReader(std::string fileName, CookerSet cookers)
+        : m_fileName(std::move(fileName)), m_cookers(std::move(cookers)) {}
+
+    Result<Settings> read(const toml::table& root) {
+        if (const toml::node* version = root.get("version");
+            version && version->value_exact<i64>() != kSettingsVersion) {
+            return at(*version, failure("this build reads only version = {}", kSettingsVersion));
+        }
+        Settings settings;
+        for (const auto& [key, node] : root) {
+            if (key == "allow-outside-files") {
+                const auto allow = readSwitch(key, node);
+                CF_TRY(allow);
+                settings.allowOutsideFiles = *allow;
+            } else if (key == "rule") {
+                CF_TRY(readRules(node, settings.rules));
+            } else if (key != "version") {
+                CF_TRY(readGroup(key, node, "[[rule]], allow-outside-files, version",
+                                 settings.defaults));
+            }
+        }
+        return settings;
+    }
+
+private:
+    Error at(const toml::node& node, const Error& error) const {
+        return error.about(fmt::format("{}:{}", m_fileName, node.source().begin.line));
+    }
+
+    Result<bool> readSwitch(std::string_view key, const toml::node& node) const {
+        if (const auto value = node.value_exact<bool>()) return *value;
+        return at(node, failure("{}: use true or false, without quotes", key));
+    }
+
+    Status readRules(const toml::node& node, std::vector<Settings::Rule>& rules) {
+        const toml::array* list = node.as_array();
+        if (!list || (!list->empty() && !list->is_array_of_tables())) {
+            return at(node, failure("start each rule with [[rule]], in double brackets"));
+        }
+        for (const toml::node& item : *list) {
+            Settings::Rule& rule = rules.emplace_back();
+            rule.line = item.source().begin.line;
+            for (const auto& [key, value] : *item.as_table()) {
+                if (key == "match") {
+                    CF_TRY(readPatterns(value, rule.patterns));
+                } else if (key == "exclude") {
+                    const auto exclude = readSwitch(key, value);
+                    CF_TRY(exclude);
+                    rule.exclude = *exclude;
+                } else {
+                    CF_TRY(readGroup(key, value, "match, exclude", rule.assignments));
+                }
+            }
+            if (rule.patterns.empty()) {
+                return at(item, failure("a rule needs a pattern, such as match = \"ui/**\""));
+            }
+        }
+        return {};
+    }
+
+    Status readPatterns(const toml::node& node, std::vector<Glob>& patterns) const {
+        if (const toml::array* list = node.as_array()) {
+            for (const toml::node& item : *list) {
+                CF_TRY(readPatterns(item, patterns));
+            }
+            return {};
+        }
+        const auto text = node.value_exact<std::string>();
+        if (!text) return at(node, failure("match: use a pattern in quotes, or a list of them"));
+        auto glob = Glob::parse(*text);
+        if (!glob) return at(node, glob.error());
+        patterns.push_back(std::move(*glob));
+        return {};
+    }
+
+    /// Reads [texture] or its like. `otherKeys` are the others that are valid in its place.
+    Status readGroup(std::string_view name, const toml::node& node, std::string_view otherKeys,
+                     std::vector<Settings::Assignment>& assignments) {
+        std::vector<std::string> groups;
+        for (const Option& option : m_cookers.options()) {
+            const std::string group = option.key.substr(0, option.key.find('.'));
+            if (std::count(groups.begin(), groups.end(), group) == 0) groups.push_back(group);
+        }
+        if (!node.is_table() || std::count(groups.begin(), groups.end(), name) == 0) {
+            std::string valid(otherKeys);
+            for (const std::string& group : groups) {
+                valid += fmt::format(", {}.<option>", group);
+            }
+            return at(node, failure("unknown key \"{}\"; use {}", name, valid));
+        }
+        for (const auto& [key, value] : *node.as_table()) {
+            const OptionValue option{fmt::format("{}.{}", name, key.str()), textOf(value)};
+            if (const Status valid = m_cookers.set(option); !valid) return at(value, valid.error());
+            assignments.push_back({option, value.source().begin.line});
+        }
+        return {};
+    }
+
+    /// A value as a flag would spell it.
+    static std::string textOf(const toml::node& node) {
+        if (const auto* text = node.as_string()) return text->get();
+        if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+        if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
+        if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+        const toml::array* list = node.as_array();
+        if (!list) return node.is_table() ? "{a table}" : "{a date}";
+        std::string joined;
+        for (const toml::node& item : *list) {
+            joined += (joined.empty() ? "" : ",") + textOf(item);
+        }
+        return joined;
+    }
+
+    std::string m_fileName;
+    CookerSet m_cookers;
+};
+
+} // namespace
+
+bool Settings::Rule::matches(std::string_view path) const {
+    return std::any_of(patterns.begin(), patterns.end(),
+                       [&](const Glob& glob) { return glob.matches(path); });
+}
+
+Result<Settings> Settings::parse(Bytes text, const std::string& fileName,
+                                 const CookerSet& cookers) try {
+    return SettingsReader(fileName, cookers).read(toml::parse(asText(text)));
+} catch (const toml::parse_error& problem) {
+    return failure("{}:{}: {}", fileName, problem.source().begin.line, problem.description());
+}
+
+Result<Settings> Settings::load(const std::filesystem::path& rawFolder, const CookerSet& cookers) {
+    const std::filesystem::path path = rawFolder / kSettingsFileName;
+    if (std::error_code problem; std::filesystem::symlink_status(path, problem).type() ==
+                                 std::filesystem::file_type::not_found) {
+        return Settings{};
+    }
+    const auto file = IO::InputFile::open(path);
+    if (!file) return file.error().about(path);
+    if (file->size() > kMaxSettingsBytes) return failure("is larger than 16 MiB").about(path);
+    const auto text = file->readAll();
+    if (!text) return text.error().about(path);
+    return parse(*text, path.string(), cookers);
+}
+
+} // namespace Caffeine::Tools
