@@ -9,6 +9,14 @@
 namespace Caffeine::Tools::Sound {
 namespace {
 
+/// A decoder that does not know the length would take this tag for a damaged frame.
+Bytes withoutId3v1Tag(Bytes file) {
+    constexpr usize kTagBytes = 128;
+    const bool isTagged =
+        file.size() > kTagBytes && asText(file.last(kTagBytes)).starts_with("TAG");
+    return isTagged ? file.first(file.size() - kTagBytes) : file;
+}
+
 class FlacDecoder final : public SoundDecoder {
 public:
     Status open(Bytes file, CookContext& context) {
@@ -21,7 +29,10 @@ public:
             waveSpeakers(m_stream.channels,
                          mask ? static_cast<u32>(std::strtoul(mask->c_str(), nullptr, 16)) : 0);
         info.frames = m_stream.total_samples;
-        if (info.frames == 0) CF_TRY(countFrames(*this));
+        if (info.frames == 0) {
+            m_cursor.bytes = withoutId3v1Tag(file);
+            CF_TRY(countFrames(*this));
+        }
         info.loop = m_comments.loop(info, info.sampleRate, context);
         return {};
     }

@@ -71,11 +71,13 @@ private:
         const off_t found =
             mpg123_scan(m_handle.get()) == MPG123_OK ? mpg123_length(m_handle.get()) : 0;
         if (found <= 0) return failure("the MP3 stream is damaged, or has no sound in it");
+        info.frames = found;
+        // The scan leaves the padding in if the declared length is wrong, but decoding does not.
+        if (declared != 0 && found != declared) CF_TRY(countFrames(*this));
         if (found < declared) {
             context.warn(fmt::format("the MP3 declares {} frames but holds {}; it may be cut short",
-                                     declared, found));
+                                     declared, info.frames));
         }
-        info.frames = found;
         return {};
     }
 

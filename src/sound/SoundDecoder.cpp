@@ -97,6 +97,7 @@ OpenedSound openSound(CookContext& context) {
 }
 
 Status countFrames(SoundDecoder& decoder) {
+    CF_TRY(decoder.rewind());
     for (decoder.info.frames = 0; decoder.info.frames <= kMaxFrames;) {
         const Result<Samples> block = decoder.next();
         CF_TRY(block);

@@ -69,7 +69,13 @@ public:
         return {};
     }
 
-    Status rewind() override { return m_file.open(m_bytes); }
+    Status rewind() override {
+        CF_TRY(m_file.open(m_bytes));
+        // Opening a chain leaves the decoder past its first stream, if that is one page long.
+        if (ov_streams(m_file.get()) > 1 && ov_pcm_seek(m_file.get(), 0) != 0)
+            return failure("the chain of Vorbis streams is damaged");
+        return {};
+    }
 
     Result<Samples> next() override {
         f32** planes = nullptr;

@@ -49,6 +49,17 @@ bool isPlaceholderSize(u64 size, Bytes rest) {
     return size > rest.size() && (isJustUnder(0x80000000) || isJustUnder(0xFFFFFFFF));
 }
 
+Status checkDataSize(u64 claimed, u64 present, CookContext& context) {
+    // Some writers count the file's header in the size of its data.
+    constexpr u64 kMiscountedBytes = 64;
+    if (claimed <= present) return {};
+    const Error shortfall =
+        failure("the file is cut short: it claims {} bytes of sound, but has {}", claimed, present);
+    if (claimed - present > std::min(kMiscountedBytes, present)) return shortfall;
+    context.warn(shortfall.message);
+    return {};
+}
+
 void readFormatChunk(const ChunkFields& fields, WaveChunks& chunks) {
     const auto tag = fields.at<u16>(0);
     chunks.holdsMp3 = tag == kWaveMp3;
@@ -71,19 +82,19 @@ void readSamplerChunk(const ChunkFields& fields, WaveChunks& chunks, CookContext
 } // namespace
 
 Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context) {
-    // Some writers count the file's header in the size of its data.
-    constexpr u64 kMiscountedBytes = 64;
     const std::string_view magic = asText(file).substr(0, 4);
     const bool isBigEndian = magic == "RIFX" || magic == "FORM";
     WaveChunks chunks;
     if (magic == "riff") return chunks;
 
+    bool hasSound = false;
     u64 longDataSize = 0;
     for (usize offset = kFormHeaderBytes; offset + kChunkHeaderBytes <= file.size();) {
         const std::string_view name = asText(file.subspan(offset, 4));
         const Bytes rest = file.subspan(offset + kChunkHeaderBytes);
         u64 size = ChunkFields{file, isBigEndian}.at<u32>(offset + 4);
         if (name == "data" || name == "SSND") {
+            hasSound = true;
             if (longDataSize != 0) {
                 size = longDataSize;
             } else if (isPlaceholderSize(size, rest)) {
@@ -92,10 +103,7 @@ Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context) {
                 chunks.unsetSizeOffset = offset + 4;
                 size = rest.size();
             }
-            if (size > rest.size() + kMiscountedBytes) {
-                return failure("the file is cut short: it claims {} bytes of sound, but has {}",
-                               size, rest.size());
-            }
+            CF_TRY(checkDataSize(size, rest.size(), context));
         }
         const ChunkFields fields{rest.first(std::min<u64>(size, rest.size())), isBigEndian};
         if (name == "data") chunks.data = fields.bytes;
@@ -108,6 +116,7 @@ Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context) {
         // An odd size is padded with a zero, by the writers that remember to.
         if (size % 2 != 0 && !startsWithChunkName(file.subspan(offset))) ++offset;
     }
+    if (!hasSound) return failure("the file is cut short or damaged: it has no chunk of sound");
     if (chunks.adpcmBlockFrames == 0) chunks.adpcmFrames = 0;
     return chunks;
 }

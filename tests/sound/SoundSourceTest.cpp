@@ -1,0 +1,304 @@
+#include "sound/TestSounds.hpp"
+
+#include <random>
+
+namespace Caffeine::Testing {
+namespace {
+
+Wave<i16> noise(u32 frames) {
+    std::minstd_rand random(1);
+    Wave<i16> wave;
+    for (u32 frame = 0; frame < frames; ++frame) {
+        wave.samples.push_back(static_cast<i16>(static_cast<int>(random() % 8000) - 4000));
+    }
+    return wave;
+}
+
+/// A tone in one channel, and silence in the others.
+Wave<i16> toneInChannel(u16 channel, u16 channels) {
+    Wave<i16> wave{.channels = channels, .rate = 48000};
+    for (const i16 sample : tone(4800, wave.rate).samples) {
+        wave.samples.resize(wave.samples.size() + channels);
+        wave.samples[wave.samples.size() - channels + channel] = sample;
+    }
+    return wave;
+}
+
+/// The level of the left and the right channel, as a fraction of that of tone().
+std::pair<f64, f64> stereoLevels(const CookedSound& sound) {
+    f64 power[2] = {};
+    for (usize index = 0; index < sound.samples.size(); ++index) {
+        power[index % 2] += std::pow(sound.samples[index] / 16000.0, 2);
+    }
+    const f64 full = sound.metadata.sampleCount / 2.0;
+    return {std::sqrt(power[0] / full), std::sqrt(power[1] / full)};
+}
+
+/// Replaces the length in a FLAC file's header.
+std::string claiming(std::string flac, u64 frames) {
+    flac[21] = static_cast<char>((flac[21] & 0xF0) | frames >> 32);
+    for (int byte = 0; byte < 4; ++byte) {
+        flac[25 - byte] = static_cast<char>(frames >> (8 * byte));
+    }
+    return flac;
+}
+
+} // namespace
+
+TEST(SoundSource, LosslessFormsGiveTheExactSamples) {
+    Wave<i16> wave = noise(6000);
+    wave.channels = 2;
+    wave.samples[0] = -32768;
+    wave.samples[1] = 32767;
+    const std::vector<std::vector<std::string>> commands{
+        {"sox", "in.wav", "-b", "24", "out.wav"},
+        {"sox", "in.wav", "-b", "32", "out.wav"},
+        {"sox", "in.wav", "-e", "float", "-b", "32", "out.wav"},
+        {"sox", "in.wav", "-e", "float", "-b", "64", "out.wav"},
+        {"sox", "in.wav", "-B", "out.wav"},
+        {"sox", "in.wav", "out.w64"},
+        {"sox", "in.wav", "out.aiff"},
+        {"sox", "in.wav", "-b", "24", "out.flac"},
+        {"flac", "in.wav", "-o", "out.flac"},
+        {"flac", "--ogg", "in.wav", "-o", "out.oga"},
+    };
+    EXPECT_EQ(must(cookSound(wave.file())).samples, wave.samples);
+    for (const auto& command : commands) {
+        SCOPED_TRACE(::testing::PrintToString(command));
+        const CookedSound sound = must(cookSound(convertWith(command, wave.file())));
+        EXPECT_EQ(sound.samples, wave.samples);
+        EXPECT_EQ(sound.metadata.channels, 2);
+        EXPECT_EQ(sound.diagnostics, "");
+    }
+}
+
+TEST(SoundSource, LossyFormsKeepTheirLengthAndTiming) {
+    const Wave<i16> wave = tone(10007, 48000);
+    const std::vector<std::vector<std::string>> commands{
+        {"sox", "in.wav", "-b", "8", "out.wav"},
+        {"sox", "in.wav", "-e", "a-law", "out.wav"},
+        {"sox", "in.wav", "-e", "mu-law", "out.wav"},
+        {"sox", "in.wav", "-e", "ms-adpcm", "out.wav"},
+        {"sox", "in.wav", "-e", "ima-adpcm", "out.wav"},
+        {"oggenc", "in.wav", "-o", "out.ogg"},
+        {"opusenc", "in.wav", "out.opus"},
+        {"lame", "in.wav", "out.mp3"},
+        {"lame", "-V2", "--add-id3v2", "--tt", "Title", "in.wav", "out.mp3"},
+    };
+    for (const auto& command : commands) {
+        SCOPED_TRACE(::testing::PrintToString(command));
+        const CookedSound sound = must(cookSound(convertWith(command, wave.file())));
+        EXPECT_EQ(sound.metadata.sampleRate, 48000U);
+        EXPECT_EQ(sound.metadata.sampleCount, 10007U);
+        EXPECT_GT(signalToNoise(wave.samples, sound.samples), 20);
+        EXPECT_EQ(sound.diagnostics, "");
+    }
+}
+
+TEST(SoundSource, Rf64KeepsItsLoop) {
+    const Wave<i16> wave = tone(1000);
+    const std::string sizes = chunk("ds64", packed(u64{2140}, u64{2000}, u64{1000}, 0U));
+    const CookedSound sound =
+        must(cookSound("RF64" + packed(~0U) + "WAVE" + sizes + wave.formatChunk() + "data" +
+                       packed(~0U) + wave.data() + loopChunk(100, 899)));
+    EXPECT_EQ(sound.samples, wave.samples);
+    EXPECT_EQ(loopOf(sound), std::pair(100U, 900U));
+}
+
+TEST(SoundSource, WaveWhoseWriterCouldNotSeekRunsToTheEnd) {
+    const Wave<i16> wave = tone(1000);
+    for (const u32 size : {0U, 0x7FFFF000U, 0x80000000U, 0xFFFFFFFFU}) {
+        const CookedSound sound =
+            must(cookSound("RIFF" + packed(size) + "WAVE" + wave.formatChunk() + "data" +
+                           packed(size) + wave.data()));
+        EXPECT_EQ(sound.samples, wave.samples) << size;
+        EXPECT_TRUE(contains(sound.diagnostics, "does not give the sound's length"));
+    }
+}
+
+TEST(SoundSource, FlacOfAnyDepth) {
+    const Wave<i16> wave = tone(3000);
+    Wave<i32> deep;
+    for (const i16 sample : wave.samples) {
+        deep.samples.push_back(sample * 65536 + 1000);
+    }
+    EXPECT_EQ(must(cookSound(toFlac(deep.file()))).samples, wave.samples);
+
+    Wave<i16> shallow{.samples = wave.samples, .channelMask = 0x4};
+    for (i16& sample : shallow.samples) {
+        sample = static_cast<i16>(sample & ~15);
+    }
+    std::string twelveBits = shallow.file();
+    twelveBits[38] = 12;
+    EXPECT_EQ(must(cookSound(toFlac(twelveBits))).samples, shallow.samples);
+}
+
+TEST(SoundSource, FlacWithNoLengthOrWithTagsAroundIt) {
+    const Wave<i16> wave = tone(9000);
+    const std::string flac = toFlac(wave.file());
+    const std::string id3v2 = "ID3" + packed(u16{3}, u8{0}, 0x10000000U) + std::string(16, '\0');
+    const std::string id3v1 = "TAG" + std::string(125, ' ');
+    EXPECT_EQ(must(cookSound(claiming(flac, 0))).samples, wave.samples);
+    EXPECT_EQ(must(cookSound(id3v2 + flac + id3v1)).samples, wave.samples);
+    EXPECT_EQ(must(cookSound(claiming(flac, 0) + id3v1)).samples, wave.samples);
+}
+
+TEST(SoundSource, Mp3ThatDeclaresNoLengthIsReadToItsEnd) {
+    // The first frames are the largest, so a guess from their size falls far short.
+    Wave<i16> wave = noise(10000);
+    wave.samples.resize(100000);
+    const std::string mp3 = convertWith({"lame", "-V2", "-t", "in.wav", "out.mp3"}, wave.file());
+    EXPECT_NEAR(must(cookSound(mp3)).metadata.sampleCount, 101152, 1152);
+}
+
+TEST(SoundSource, Mp3WithPaddingAroundItOrInsideAWave) {
+    const std::string mp3 = convertWith({"lame", "in.wav", "out.mp3"}, tone(9000).file());
+    const std::vector<i16> expected = must(cookSound(mp3)).samples;
+    const std::string padding(3000, '\0');
+    const std::string format =
+        chunk("fmt ", packed(u16{0x55}, u16{1}, 44100U, 8000U, u16{1}, u16{0}));
+    EXPECT_EQ(must(cookSound(padding + mp3 + padding, kAsItIs, "A.MP3")).samples, expected);
+    EXPECT_EQ(must(cookSound(chunk("RIFF", "WAVE" + format + chunk("data", mp3)))).samples,
+              expected);
+}
+
+TEST(SoundSource, JoinedFilesAreReadWhole) {
+    const std::string wave = tone(20000).file();
+    const auto link = [&](const char* serial, const std::string& source) {
+        return convertWith({"oggenc", "-s", serial, "in.wav", "-o", "out.ogg"}, source);
+    };
+    const CookedSound chain = must(cookSound(link("1", wave) + link("2", wave),
+                                             {.format = AudioEncodeOptions::Format::OGG_VORBIS}));
+    EXPECT_EQ(chain.metadata.sampleCount, 40000U);
+    EXPECT_TRUE(failsWith(cookSound(link("1", wave) + link("2", tone(900, 22050).file())),
+                          "different rates"));
+
+    const std::string mp3 = convertWith({"lame", "in.wav", "out.mp3"}, wave);
+    EXPECT_NEAR(must(cookSound(mp3 + mp3)).metadata.sampleCount, 42304, 2304);
+}
+
+TEST(SoundSource, SurroundIsMixedBySpeakerInEveryFormat) {
+    const f64 front = 1 / (1 + std::numbers::sqrt2);
+    const f64 other = front / std::numbers::sqrt2;
+    const std::pair<f64, f64> levels[] = {{front, 0}, {0, front}, {other, other},
+                                          {0, 0},     {other, 0}, {0, other}};
+    for (u16 channel = 0; channel < 6; ++channel) {
+        const std::string wave = toneInChannel(channel, 6).file();
+        for (const std::string& source :
+             {wave, toVorbis(wave), convertWith({"opusenc", "in.wav", "out.opus"}, wave),
+              convertWith({"sox", "in.wav", "out.flac"}, wave)}) {
+            const CookedSound sound = must(cookSound(source));
+            ASSERT_EQ(sound.metadata.channels, 2);
+            EXPECT_NEAR(stereoLevels(sound).first, levels[channel].first, 0.02) << channel;
+            EXPECT_NEAR(stereoLevels(sound).second, levels[channel].second, 0.02) << channel;
+        }
+    }
+}
+
+TEST(SoundSource, ChannelMaskOverridesTheUsualOrder) {
+    Wave<i16> wave = toneInChannel(2, 3);
+    EXPECT_GT(stereoLevels(must(cookSound(wave.file()))).first, 0.4);
+    wave.channelMask = 0xB; // The third channel is now the subwoofer.
+    const std::string tagged =
+        convertWith({"flac", "--channel-map=none", "-T", "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x000B",
+                     "in.wav", "-o", "out.flac"},
+                    wave.file());
+    EXPECT_EQ(stereoLevels(must(cookSound(wave.file()))).first, 0);
+    EXPECT_EQ(stereoLevels(must(cookSound(tagged))).first, 0);
+}
+
+TEST(SoundLoop, ComesFromCommentsInEveryFormat) {
+    const std::string wave = tone(48000, 48000).file();
+    const std::vector<std::vector<std::string>> commands{
+        {"oggenc", "-c", "LOOPSTART=4800", "-c", "LOOPLENGTH=9600", "in.wav", "-o", "out.ogg"},
+        {"oggenc", "-c", "loop_start= 4800", "-c", "Loop_End=14400", "in.wav", "-o", "out.ogg"},
+        {"flac", "-T", "LOOPSTART=0.1", "-T", "LOOPEND=0:00.3", "in.wav", "-o", "out.flac"},
+        {"opusenc", "--comment", "LOOPSTART=4800", "--comment", "LOOPLENGTH=9600", "in.wav",
+         "out.opus"},
+        {"lame", "--tv", "TXXX=LOOPSTART=4800", "--tv", "TXXX=LOOPLENGTH=9600", "in.wav",
+         "out.mp3"},
+    };
+    for (const auto& command : commands) {
+        SCOPED_TRACE(::testing::PrintToString(command));
+        const std::string source = convertWith(command, wave);
+        EXPECT_EQ(loopOf(must(cookSound(source))), std::pair(4800U, 14400U));
+        EXPECT_EQ(loopOf(must(cookSound(source, {}))), std::pair(4410U, 13230U));
+    }
+}
+
+TEST(SoundLoop, CommentsThatAreIncompleteOrWrong) {
+    const auto cookTagged = [](const char* tag) {
+        return must(cookSound(
+            convertWith({"flac", "-T", tag, "in.wav", "-o", "out.flac"}, tone(1000).file())));
+    };
+    EXPECT_EQ(loopOf(cookTagged("LOOPSTART=200")), std::pair(200U, 1000U));
+    EXPECT_EQ(loopOf(cookTagged("LOOPLENGTH=200")), std::pair(0U, 200U));
+    for (const char* tag :
+         {"LOOPSTART=soon", "LOOPSTART=1,000", "LOOPSTART=-5", "LOOPSTART=1000"}) {
+        const CookedSound sound = cookTagged(tag);
+        EXPECT_EQ(loopOf(sound), std::pair(0U, 0U)) << tag;
+        EXPECT_TRUE(contains(sound.diagnostics, "left out"));
+    }
+}
+
+TEST(SoundLoop, ComesFromASamplerChunk) {
+    const Wave<i16> wave = tone(2205, 22050);
+    EXPECT_EQ(loopOf(must(cookSound(wave.file(loopChunk(100, 1999))))), std::pair(100U, 2000U));
+    EXPECT_EQ(loopOf(must(cookSound(wave.file(loopChunk(100, 1999)), {}))), std::pair(200U, 4000U));
+    EXPECT_EQ(loopOf(must(cookSound(wave.file(loopChunk(0, 0))))), std::pair(0U, 0U));
+    EXPECT_EQ(loopOf(must(cookSound(wave.file(chunk("note", "odd") + loopChunk(5, 9))))),
+              std::pair(5U, 10U));
+
+    const CookedSound past = must(cookSound(wave.file(loopChunk(100, 9000))));
+    EXPECT_EQ(loopOf(past), std::pair(100U, 2205U));
+    EXPECT_TRUE(contains(past.diagnostics, "moved from 9001"));
+}
+
+TEST(BadSound, CutShortIsRefused) {
+    const std::string wave = noise(60000).file();
+    for (const std::string& whole : {wave, toFlac(wave), claiming(toFlac(wave), 0), toVorbis(wave),
+                                     convertWith({"opusenc", "in.wav", "out.opus"}, wave),
+                                     convertWith({"sox", "in.wav", "out.aiff"}, wave)}) {
+        SCOPED_TRACE(whole.substr(0, 4));
+        EXPECT_TRUE(failsWith(cookSound(whole.substr(0, whole.size() * 3 / 4)), "cut short"));
+        for (const usize size : {1, 4, 11, 20, 30, 41}) {
+            EXPECT_FALSE(cookSound(whole.substr(0, size))) << size;
+        }
+    }
+    const std::string mp3 = convertWith({"lame", "in.wav", "out.mp3"}, wave);
+    EXPECT_TRUE(contains(must(cookSound(mp3.substr(0, mp3.size() / 2))).diagnostics, "cut short"));
+}
+
+TEST(BadSound, DamageIsRefusedEvenIfTheFileWouldBeStoredAsItIs) {
+    const std::string wave = noise(100000).file();
+    for (std::string source :
+         {toFlac(wave), toVorbis(wave), convertWith({"opusenc", "in.wav", "out.opus"}, wave)}) {
+        source[source.size() / 2] ^= 0x10;
+        EXPECT_TRUE(failsWith(cookSound(source), "damaged"));
+        EXPECT_TRUE(failsWith(cookSound(source, {.format = AudioEncodeOptions::Format::OGG_VORBIS}),
+                              "damaged"));
+    }
+}
+
+TEST(BadSound, OtherKindsOfFileAreNamed) {
+    EXPECT_TRUE(failsWith(cookSound("<html>Not found</html>"), "not a WAV"));
+    EXPECT_TRUE(failsWith(cookSound("<html>Not found</html>", {}, "a.mp3"), "no MPEG audio"));
+    EXPECT_TRUE(failsWith(cookSound(packed(0x20000000U) + "ftypM4A ", {}, "a.mp3"), "MP4"));
+    EXPECT_FALSE(cookSound(noise(100000).data(), {}, "a.mp3"));
+}
+
+TEST(BadSound, HugeClaimsAreRefused) {
+    const Wave<i16> wave = tone(30000);
+    const std::string flac = toFlac(wave.file());
+    EXPECT_TRUE(failsWith(cookSound("RIFF" + packed(3'000'000'036U) + "WAVE" + wave.formatChunk() +
+                                    "data" + packed(3'000'000'000U) + wave.data()),
+                          "claims 3000000000 bytes"));
+    EXPECT_TRUE(failsWith(cookSound(claiming(flac, u64{1} << 35)), "the limit is 1073741823"));
+    EXPECT_TRUE(failsWith(cookSound(claiming(flac, 1'000'000'000)),
+                          "claims 1000000000 frames, but has 30000"));
+    EXPECT_TRUE(failsWith(cookSound(tone(30000, 1).file(), {}), "the limit is 1073741823"));
+    EXPECT_TRUE(failsWith(cookSound(tone(10, 1'000'000).file()), "1000000 Hz"));
+    EXPECT_TRUE(failsWith(cookSound(toneInChannel(0, 65).file()), "65 channels"));
+}
+
+} // namespace Caffeine::Testing
