@@ -70,6 +70,17 @@ Buffer shrink(Bytes payload) {
 } // namespace
 
 u32 crc32(Bytes bytes, u32 crc) {
+    // Processors stop prefetching at each page's end, so a long run that is not in their cache,
+    // such as an asset in a pack, is asked for ahead of time.
+    constexpr usize kPiece = 2048;
+    constexpr usize kLead = 8192;
+    constexpr usize kCacheLine = 64;
+    for (; bytes.size() > kLead + kPiece; bytes = bytes.subspan(kPiece)) {
+        for (usize line = 0; line < kPiece; line += kCacheLine) {
+            __builtin_prefetch(&bytes[kLead + line], 0, 2);
+        }
+        crc = libdeflate_crc32(crc, bytes.data(), kPiece);
+    }
     // libdeflate restarts the sum when it is given a null pointer.
     return bytes.empty() ? crc : libdeflate_crc32(crc, bytes.data(), bytes.size());
 }
