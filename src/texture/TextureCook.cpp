@@ -1,119 +1,148 @@
 #include <caffeine/texture/TextureEncoder.hpp>
 
 #include "core/Failure.hpp"
+#include "texture/AutoFormat.hpp"
+#include "texture/Levels.hpp"
+#include "texture/MipChain.hpp"
+#include "texture/Rows.hpp"
+#include "texture/read/Readers.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <spng.h>
+#include <zstd.h>
 
 namespace Caffeine::Tools {
 namespace {
 
-using PngContext = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
+using RequestedFormat = TextureEncodeOptions::Format;
 
-Image halved(const Image& image) {
-    Image half = Image::allocate({std::max(image.width / 2, 1U), std::max(image.height / 2, 1U)});
-    for (u32 y = 0; y < half.height; ++y) {
-        for (usize x = 0; x < half.width; ++x) {
-            std::memcpy(half.row(y) + x * 4, image.row(y * 2) + x * 8, 4);
-        }
+/// Rises whenever a change outside the block encoders may give other bytes.
+constexpr u32 kTextureCookerRevision = 1;
+
+/// The largest one, for Auto.
+Assets::TextureFormat storedFormatOf(RequestedFormat format) {
+    static_assert(static_cast<u32>(RequestedFormat::BC5) == static_cast<u32>(Assets::TextureFormat::BC5));
+    return format == RequestedFormat::Auto ? Assets::TextureFormat::RGBA8
+                                           : static_cast<Assets::TextureFormat>(format);
+}
+
+Status checkTextureOptions(TextureEncodeOptions options) {
+    for (const Option& option : textureOptions(options)) {
+        if (const Status valid = option.set(option.get()); !valid) return valid.error().about(option.key);
     }
-    return half;
+    return {};
+}
+
+/// `options` without what the format or the usage rules out.
+TextureEncodeOptions applicableOptions(TextureEncodeOptions options) {
+    const bool lacksSrgb = options.format == RequestedFormat::BC4 || options.format == RequestedFormat::BC5;
+    if (lacksSrgb && options.usage == TextureUsage::Color) options.usage = TextureUsage::Data;
+    const bool lacksAlpha = lacksSrgb || options.format == RequestedFormat::RGB8;
+    if (lacksAlpha || options.usage == TextureUsage::Normal) options.premultiplyAlpha = false;
+    return options;
+}
+
+/// The kind of alpha that the mips are to have, with a warning for what the format loses.
+AlphaKind keptAlpha(const Image& image, const TextureEncodeOptions& options, CookContext& context) {
+    const AlphaKind alpha = classifyAlpha(image.pixels);
+    if (alpha == AlphaKind::Opaque) return alpha;
+    if (options.format == RequestedFormat::RGB8 || options.format == RequestedFormat::BC4 ||
+        options.format == RequestedFormat::BC5) {
+        context.warn(fmt::format("{} has no alpha, so the image's transparency is lost",
+                                 Assets::toString(storedFormatOf(options.format))));
+        return AlphaKind::Opaque;
+    }
+    if (options.format == RequestedFormat::BC1 && alpha == AlphaKind::Partial && options.alphaCoverage == 0) {
+        context.warn("BC1 keeps one bit of alpha, so partial transparency is lost; BC3 and BC7 keep it");
+    }
+    return alpha;
+}
+
+void flipRows(Image& image, Threading::JobSystem* jobs) {
+    forEachRow(jobs, {image.width, image.height / 2}, [&](usize y) {
+        std::swap_ranges(image.row(y), image.row(y + 1), image.row(image.height - 1 - y));
+    });
+}
+
+usize chainBytes(Assets::TextureFormat format, ImageSize top, u32 levelCount) {
+    usize total = 0;
+    for (u32 level = 0; level < levelCount; ++level) {
+        const ImageSize size = mipSize(top, level);
+        total += Assets::imageBytes(format, size.width, size.height);
+    }
+    return total;
+}
+
+/// Stores `top` and every level that `chain` has left.
+Buffer storeChain(Image top, MipChain& chain, const FormatChoice& choice, TextureQuality quality,
+                  Threading::JobSystem* jobs) {
+    if (choice.format == Assets::TextureFormat::RGBA8 && chain.levelCount() == 1) {
+        return std::move(top.pixels);
+    }
+    Buffer payload(chainBytes(choice.format, top.size(), chain.levelCount()));
+    std::span<u8> rest = payload;
+    Image image = std::move(top);
+    for (u32 level = 0; level < chain.levelCount(); ++level) {
+        if (level != 0) image = chain.next();
+        const usize size = Assets::imageBytes(choice.format, image.width, image.height);
+        if (level == 0 && !choice.stored.empty()) {
+            std::copy(choice.stored.begin(), choice.stored.end(), rest.begin());
+        } else {
+            encodeLevel(image, choice.format, quality, rest.first(size), jobs);
+        }
+        rest = rest.subspan(size);
+        image = {};
+    }
+    return payload;
+}
+
+u16 textureFlags(const TextureEncodeOptions& options, u32 levelCount) {
+    u16 flags = 0;
+    if (options.compress) flags |= Assets::kCafCompressed;
+    if (levelCount > 1) flags |= Assets::kCafMipmaps;
+    if (options.usage == TextureUsage::Color) flags |= Assets::kCafSrgb;
+    if (options.premultiplyAlpha) flags |= Assets::kCafPremultiplied;
+    return flags;
 }
 
 } // namespace
 
-Result<ImageSize> readImageSize(Bytes file) {
-    const PngContext png(spng_ctx_new(0), spng_ctx_free);
-    spng_set_png_buffer(png.get(), file.data(), file.size());
-    spng_set_image_limits(png.get(), Assets::kMaxTextureSide, Assets::kMaxTextureSide);
-    spng_ihdr header{};
-    if (const int code = spng_get_ihdr(png.get(), &header)) return Error{spng_strerror(code)};
-    return ImageSize{header.width, header.height};
-}
-
-Result<Image> decodeImage(Bytes file) {
-    const auto size = readImageSize(file);
-    CF_TRY(size);
-    Image image = Image::allocate(*size);
-    const PngContext png(spng_ctx_new(0), spng_ctx_free);
-    spng_set_png_buffer(png.get(), file.data(), file.size());
-    const int code = spng_decode_image(png.get(), image.pixels.data(), image.pixels.size(),
-                                       SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
-    if (code != 0) return Error{spng_strerror(code)};
-    return image;
-}
-
-Result<Image> decodeImage(Bytes file, CookContext&) {
-    return decodeImage(file);
-}
-
-Result<Buffer> encodePng(const Image& image) {
-    const PngContext png(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-    spng_set_option(png.get(), SPNG_ENCODE_TO_BUFFER, 1);
-    spng_ihdr header{image.width, image.height, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-    spng_set_ihdr(png.get(), &header);
-    int code = spng_encode_image(png.get(), image.pixels.data(), image.pixels.size(), SPNG_FMT_PNG,
-                                 SPNG_ENCODE_FINALIZE);
-    if (code != 0) return Error{spng_strerror(code)};
-    usize size = 0;
-    const std::unique_ptr<void, decltype(&free)> file(spng_get_png_buffer(png.get(), &size, &code),
-                                                      free);
-    return Buffer::copyOf({static_cast<const u8*>(file.get()), size});
-}
-
-Result<Image> decodeMip(const Assets::Texture& texture, u32 level) {
-    const Assets::MipView mip = texture.mip(level);
-    if (mip.data.empty()) return failure("the texture has no level {}", level);
-    Image image = Image::allocate({mip.width, mip.height});
-    if (texture.textureFormat() == Assets::TextureFormat::RGBA8) {
-        image.pixels = Buffer::copyOf(mip.data);
-    } else {
-        decodeBlocks(texture.textureFormat(), mip.data, mip.width, mip.height, image.pixels);
-    }
-    return image;
-}
-
-f64 psnr(const Image& first, const Image& second, u32 channels) {
-    if (first.size() != second.size()) return 0;
-    f64 sum = 0;
-    for (usize at = 0; at < first.pixels.size(); ++at) {
-        if (at % 4 < channels) sum += std::pow(first.pixels[at] - second.pixels[at], 2);
-    }
-    return 10 * std::log10(65025.0 * first.width * first.height * channels / sum);
-}
-
 std::string textureCookerVersion() {
-    return fmt::format("texture 0, blocks {}", kBlockEncoderVersion);
+    return fmt::format("texture {}, blocks {}, libjpeg-turbo {}, libwebp {:x}, zstd {}",
+                       kTextureCookerRevision, kBlockEncoderVersion, jpegLibraryVersion(),
+                       webpLibraryVersion(), ZSTD_versionNumber());
 }
 
-u64 estimateTextureMemory(Bytes file, const TextureEncodeOptions&) {
-    const auto size = readImageSize(file);
-    return size ? size->texelCount() * 12 : 0;
+u64 estimateTextureMemory(Bytes file, const TextureEncodeOptions& options) {
+    // The image takes 4. A decoder's workspace, or the filter's first two levels, takes up to 7.
+    constexpr u64 kWorkingBytesPerTexel = 11;
+    const auto source = readImageSize(file);
+    if (!source) return 0;
+    const ImageSize top = cookedSize(*source, options);
+    const u64 payload = chainBytes(storedFormatOf(options.format), top, cookedLevelCount(top, options));
+    return file.size() + source->texelCount() * kWorkingBytesPerTexel + payload;
 }
 
 Result<IO::CafContents> cookTexture(Image image, const TextureEncodeOptions& options,
-                                    CookContext&) {
-    const auto format = static_cast<Assets::TextureFormat>(options.format);
-    const bool isBlocks = Assets::blockBytes(format) != 0;
-    if (!isBlocks && format != Assets::TextureFormat::RGBA8) return failure("unsupported format");
-    const u32 levels =
-        options.generateMipmaps ? Assets::fullMipCount(image.width, image.height) : 1;
-    IO::CafContents contents;
-    contents.flags = levels > 1 ? Assets::kCafMipmaps : 0;
-    if (options.usage == TextureUsage::Color) contents.flags |= Assets::kCafSrgb;
-    contents.setMetadata(
-        Assets::TextureMetadata{image.width, image.height, static_cast<u32>(format), levels});
-    std::vector<u8> payload;
-    for (u32 level = 0; level < levels; ++level, image = halved(image)) {
-        Buffer stored = Buffer::copyOf(image.pixels);
-        if (isBlocks) {
-            stored = Buffer(Assets::imageBytes(format, image.width, image.height));
-            encodeBlocks(format, options.quality, image.pixels, image.width, image.height, stored);
-        }
-        payload.insert(payload.end(), stored.begin(), stored.end());
+                                    CookContext& context) {
+    CF_TRY(checkTextureOptions(options));
+    CF_TRY(checkImage(image));
+    const TextureEncodeOptions applied = applicableOptions(options);
+    if (applied.flipVertically) flipRows(image, context.jobs);
+    const AlphaKind alpha = keptAlpha(image, applied, context);
+
+    MipChain chain(std::move(image), alpha, applied, context.jobs);
+    Image top = chain.next();
+    const FormatChoice choice = applied.format == RequestedFormat::Auto
+                                    ? chooseFormat(top, applied, context)
+                                    : FormatChoice{storedFormatOf(applied.format), {}};
+    if (Assets::blockBytes(choice.format) != 0 && (top.width % 4 != 0 || top.height % 4 != 0)) {
+        context.note(fmt::format("{}x{} is not a multiple of 4, so Direct3D 12 may refuse it as {}",
+                                 top.width, top.height, Assets::toString(choice.format)));
     }
-    contents.payload = Buffer::copyOf(payload);
+
+    IO::CafContents contents{Assets::AssetType::Texture, textureFlags(applied, chain.levelCount())};
+    contents.setMetadata(Assets::TextureMetadata{top.width, top.height,
+                                                 static_cast<u32>(choice.format), chain.levelCount()});
+    contents.payload = storeChain(std::move(top), chain, choice, applied.quality, context.jobs);
     return contents;
 }
 

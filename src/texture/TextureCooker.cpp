@@ -1,6 +1,7 @@
 #include <caffeine/texture/TextureEncoder.hpp>
 
 #include "core/Failure.hpp"
+#include "texture/DdsWriter.hpp"
 
 namespace Caffeine::Tools {
 
@@ -34,15 +35,11 @@ Result<std::vector<Fact>> TextureCooker::inspect(const IO::CafView& caf) const {
 Result<Buffer> TextureCooker::exportAs(const IO::CafView& caf, std::string_view extension) const {
     const auto texture = Assets::Texture::view(caf);
     CF_TRY(texture);
-    if (extension != ".png") return failure("a texture exports as .png");
+    if (extension == ".dds") return encodeDds(*texture);
+    if (extension != ".png") return failure("a texture exports as .png or .dds, not \"{}\"", extension);
     const auto image = decodeMip(*texture);
     CF_TRY(image);
     return encodePng(*image);
-}
-
-ConversionResult TextureEncoder::encode(std::string_view inputPath, std::string_view outputPath,
-                                        const TextureEncodeOptions& opts) {
-    return cookFile(TextureCooker(opts), inputPath, outputPath);
 }
 
 } // namespace Caffeine::Tools

@@ -1,0 +1,80 @@
+#include "texture/filter/AxisFilter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace Caffeine::Tools {
+namespace {
+
+constexpr usize kLanczosLobes = 3;
+/// Interpolating between this many samples a lobe errs by less than 1e-5.
+constexpr usize kSamplesPerLobe = 256;
+
+/// From a table, as an odd size needs other weights for every texel, and sines would cost a small
+/// image more than filtering it does.
+f64 lanczos(f64 distance) {
+    static const auto kSamples = [] {
+        std::array<f32, kLanczosLobes * kSamplesPerLobe + 1> samples{1};
+        for (usize index = 1; index < samples.size(); ++index) {
+            if (index % kSamplesPerLobe == 0) continue;
+            const f64 x = std::numbers::pi * static_cast<f64>(index) / kSamplesPerLobe;
+            samples[index] =
+                static_cast<f32>(kLanczosLobes * std::sin(x) * std::sin(x / kLanczosLobes) / (x * x));
+        }
+        return samples;
+    }();
+    const f64 position = std::abs(distance) * kSamplesPerLobe;
+    const auto below = static_cast<u32>(position);
+    if (below >= kSamples.size() - 1) return 0;
+    return kSamples[below] + (position - below) * (kSamples[below + 1] - kSamples[below]);
+}
+
+/// The length of a source texel that lies under a result. Both are in source texels.
+f64 boxOverlap(f64 distance, f64 resultWidth) {
+    return std::clamp((resultWidth + 1) / 2 - std::abs(distance), 0.0, 1.0);
+}
+
+} // namespace
+
+AxisFilter::AxisFilter(MipFilter filter, u32 from, u32 to)
+    : hasStepOfTwo(to == from / 2), firstTexels(alignUp(to, kFilterLanes)) {
+    const bool isLanczos = filter == MipFilter::Lanczos && from != to;
+    const f64 scale = static_cast<f64>(from) / to;
+    const f64 reach = isLanczos ? kLanczosLobes * scale : (scale + 1) / 2;
+    const auto centerOf = [scale](usize result) { return (static_cast<f64>(result) + 0.5) * scale - 0.5; };
+    const auto firstOf = [&](usize result) { return static_cast<i32>(std::floor(centerOf(result) - reach)) + 1; };
+    const auto endOf = [&](usize result) { return static_cast<i32>(std::ceil(centerOf(result) + reach)); };
+
+    // The window of an odd size drifts by one texel along the axis. One that is wide enough for
+    // the whole drift can keep a step of two, which the kernel reads without gathering.
+    for (usize result = 0; result < firstTexels.size(); ++result) {
+        const usize real = std::min<usize>(result, to - 1);
+        firstTexels[result] = hasStepOfTwo ? firstOf(0) + 2 * static_cast<i32>(result) : firstOf(real);
+        if (result == real) taps = std::max<usize>(taps, endOf(result) - firstTexels[result]);
+    }
+
+    const usize stride = firstTexels.size();
+    weights.resize(taps * stride);
+    std::vector<f64> window(taps);
+    f64 normalizer = 0;
+    for (usize result = 0; result < to; ++result) {
+        // A whole ratio gives every result the same window.
+        if (result == 0 || from % to != 0) {
+            f64 distance = firstTexels[result] - centerOf(result);
+            f64 sum = 0;
+            for (f64& weight : window) {
+                weight = isLanczos ? lanczos(distance * (1 / scale)) : boxOverlap(distance, scale);
+                sum += weight;
+                distance += 1;
+            }
+            normalizer = 1 / sum;
+        }
+        for (usize tap = 0; tap < taps; ++tap) {
+            weights[tap * stride + result] = static_cast<f32>(window[tap] * normalizer);
+        }
+    }
+}
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,353 @@
+// A separable filter over planes of floats, down the columns first. Every result is the same
+// sequence of IEEE operations on every target: no fused multiply-add, no estimate and no sum across
+// lanes.
+
+#include "texture/filter/FilterTile.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "texture/filter/FilterTileSimd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace Caffeine::Tools::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<f32, kFilterLanes>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+constexpr FloatTag df;
+constexpr IntTag di;
+
+/// The weight of a transparent texel: too little to tint a visible one, but enough that a wholly
+/// transparent area keeps its colour.
+constexpr f32 kLeastWeight = 0x1p-22f;
+/// How many vectors the sum down the columns works on at once.
+constexpr usize kColumnVectors = 4;
+/// Lanczos-3 from three texels to one is the widest window.
+constexpr usize kMostTaps = 18;
+
+HWY_INLINE Floats splat(f32 value) {
+    return hn::Set(df, value);
+}
+
+template <typename... Higher>
+HWY_INLINE Floats polynomial(Floats x, f32 constant, Higher... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+        return splat(constant);
+    } else {
+        return hn::Add(hn::Mul(polynomial(x, higher...), x), splat(constant));
+    }
+}
+
+/// From 0..255 to 0..1. A minimax fit of the sRGB curve, within 0.05 of a code.
+HWY_INLINE Floats srgbToLinear(Floats code) {
+    const Floats curve = polynomial(code, 0.00106364353f, 0.000110116373f, 8.64225647e-06f,
+                                    3.15924441e-08f, -2.72902429e-11f);
+    return hn::IfThenElse(hn::Lt(code, splat(10.5f)), hn::Mul(code, splat(1 / 12.92f / 255)), curve);
+}
+
+/// From 0..1 to 0..255. A minimax fit in the square root, within 0.09 of a code.
+HWY_INLINE Floats linearToSrgb(Floats light) {
+    const Floats curve = polynomial(hn::Sqrt(light), -10.228235f, 387.081673f, -357.717481f,
+                                    518.090186f, -414.065991f, 131.922315f);
+    return hn::IfThenElse(hn::Lt(light, splat(0.0031308f)), hn::Mul(light, splat(12.92f * 255)), curve);
+}
+
+HWY_INLINE Floats saturate(Floats value) {
+    return hn::Min(hn::Max(value, hn::Zero(df)), splat(1));
+}
+
+template <int Channel>
+HWY_INLINE Floats channelOf(Ints texels) {
+    return hn::ConvertTo(df, hn::And(hn::ShiftRight<Channel * 8>(texels), hn::Set(di, 255)));
+}
+
+/// `code` is from 0 to just over 255. Adding 2^23 leaves it, rounded, in the lowest bits.
+template <int Channel>
+HWY_INLINE Ints toChannel(Floats code) {
+    const Ints rounded = hn::BitCast(di, hn::Add(code, splat(0x1p23f)));
+    return hn::ShiftLeft<Channel * 8>(Channel == 0 ? hn::And(rounded, hn::Set(di, 255)) : rounded);
+}
+
+/// Three channels from 0 to 1 that stand for -1 to 1. A vector of no length points outwards.
+HWY_INLINE void renormalize(Floats& x, Floats& y, Floats& z) {
+    const Floats half = splat(0.5f);
+    x = hn::Sub(x, half);
+    y = hn::Sub(y, half);
+    z = hn::Sub(z, half);
+    const Floats squared = hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
+    // Rounding to bytes alone leaves a vector this long where opposites cancel.
+    const Floats noise = splat(2e-5f);
+    const auto isNull = hn::Lt(squared, noise);
+    const Floats scale = hn::IfThenZeroElse(isNull, hn::Div(half, hn::Sqrt(hn::Max(squared, noise))));
+    x = hn::Add(hn::Mul(x, scale), half);
+    y = hn::Add(hn::Mul(y, scale), half);
+    z = hn::IfThenElse(isNull, splat(1), hn::Add(hn::Mul(z, scale), half));
+}
+
+/// Parts two consecutive vectors into their even and their odd floats.
+HWY_INLINE void storeParted(Floats first, Floats second, f32* even, f32* odd) {
+#if HWY_TARGET == HWY_SCALAR
+    hn::Store(first, df, even);
+    hn::Store(second, df, odd);
+#else
+    hn::Store(hn::ConcatEven(df, second, first), df, even);
+    hn::Store(hn::ConcatOdd(df, second, first), df, odd);
+#endif
+}
+
+template <bool HasAlpha>
+class TileFilter {
+public:
+    TileFilter(const FilterPass& pass, TileBounds tile)
+        : m_pass(pass), m_tile(tile),
+          m_sourceSize(pass.linearSource.empty() ? pass.source.size() : pass.linearSource.size()),
+          m_firstColumn(pass.columns.firstTexels[tile.left]),
+          m_span(alignUp(pass.columns.firstTexels[alignUp(tile.right, kFilterLanes) - 1] +
+                             pass.columns.taps - m_firstColumn,
+                         kFilterLanes)),
+          m_rowFloats(alignUp(m_span * kPlanes, kFilterLanes * kColumnVectors)),
+          m_scratch(((pass.rows.taps + 1) * m_rowFloats + m_span) * sizeof(f32)) {
+        for (usize slot = 0; slot < pass.rows.taps; ++slot) {
+            m_window[slot] = scratchRow(slot + 1);
+            std::fill(m_window[slot] + m_span * kPlanes, m_window[slot] + m_rowFloats, 0.0f);
+        }
+    }
+
+    void run() {
+        const AxisFilter& rows = m_pass.rows;
+        isize nextRow = rows.firstTexels[m_tile.top];
+        for (usize y = m_tile.top; y < m_tile.bottom; ++y) {
+            for (; nextRow < rows.firstTexels[y] + static_cast<isize>(rows.taps); ++nextRow) {
+                std::rotate(m_window, m_window + 1, m_window + rows.taps);
+                loadRow(resolveEdge(nextRow, m_sourceSize.height, m_pass.settings.edge),
+                        m_window[rows.taps - 1]);
+            }
+            sumColumns(y);
+            if (m_pass.columns.hasStepOfTwo) {
+                sumRow<true>(y);
+            } else {
+                sumRow<false>(y);
+            }
+        }
+    }
+
+private:
+    static constexpr usize kPlanes = HasAlpha ? 4 : 3;
+
+    /// The column sums come first, then the window's rows, then one span of RGBA8.
+    f32* scratchRow(usize index) {
+        return reinterpret_cast<f32*>(m_scratch.data()) + index * m_rowFloats;
+    }
+
+    /// Copies this tile's span of a source row, with what lies past its ends.
+    template <typename Value>
+    void copySpan(const Value* row, Value* span) const {
+        const isize width = m_sourceSize.width;
+        const isize begin = std::max<isize>(-m_firstColumn, 0);
+        const isize end = std::min<isize>(m_span, width - m_firstColumn);
+        std::copy(row + (m_firstColumn + begin), row + (m_firstColumn + end), span + begin);
+        if (m_pass.settings.edge == TextureEdge::Clamp) {
+            std::fill(span, span + begin, row[0]);
+            std::fill(span + end, span + m_span, row[width - 1]);
+            return;
+        }
+        usize column = 0;
+        for (usize at = end; at < m_span; ++at) {
+            span[at] = row[column];
+            column = column + 1 == m_sourceSize.width ? 0 : column + 1;
+        }
+        column = 0;
+        for (isize at = begin - 1; at >= 0; --at) {
+            column = (column == 0 ? m_sourceSize.width : column) - 1;
+            span[at] = row[column];
+        }
+    }
+
+    void loadRow(usize y, f32* planes) {
+        if (!m_pass.linearSource.empty()) {
+            for (usize plane = 0; plane < kPlanes; ++plane) {
+                copySpan(m_pass.linearSource.row(y, plane), planes + plane * m_span);
+            }
+            return;
+        }
+        const auto* texels = reinterpret_cast<const i32*>(m_pass.source.row(y));
+        if (m_firstColumn >= 0 && m_firstColumn + m_span <= m_sourceSize.width) {
+            texels += m_firstColumn;
+        } else {
+            auto* span = reinterpret_cast<i32*>(scratchRow(m_pass.rows.taps + 1));
+            copySpan(texels, span);
+            texels = span;
+        }
+        if (m_pass.settings.usage == TextureUsage::Color) {
+            linearize<true>(texels, planes);
+        } else {
+            linearize<false>(texels, planes);
+        }
+    }
+
+    template <bool IsSrgb>
+    static HWY_INLINE Floats toLinear(Floats code) {
+        return IsSrgb ? srgbToLinear(code) : hn::Mul(code, splat(1.0f / 255));
+    }
+
+    template <bool IsSrgb>
+    void linearize(const i32* texels, f32* planes) const {
+        const usize span = m_span;
+        const bool isWeighted = HasAlpha && m_pass.settings.weightsByAlpha;
+        for (usize x = 0; x < span; x += hn::Lanes(df)) {
+            const Ints packed = hn::LoadU(di, texels + x);
+            Floats red = toLinear<IsSrgb>(channelOf<0>(packed));
+            Floats green = toLinear<IsSrgb>(channelOf<1>(packed));
+            Floats blue = toLinear<IsSrgb>(channelOf<2>(packed));
+            if constexpr (HasAlpha) {
+                const Floats alpha = hn::Max(toLinear<false>(channelOf<3>(packed)), splat(kLeastWeight));
+                hn::Store(alpha, df, planes + 3 * span + x);
+                if (isWeighted) {
+                    red = hn::Mul(red, alpha);
+                    green = hn::Mul(green, alpha);
+                    blue = hn::Mul(blue, alpha);
+                }
+            }
+            hn::Store(red, df, planes + x);
+            hn::Store(green, df, planes + span + x);
+            hn::Store(blue, df, planes + 2 * span + x);
+        }
+    }
+
+    /// Sums the window into its even columns and then its odd ones, so that a step of two along
+    /// the row is a plain load.
+    void sumColumns(usize y) {
+        const usize lanes = hn::Lanes(df);
+        const usize taps = m_pass.rows.taps;
+        const usize rowFloats = m_rowFloats;
+        f32 weights[kMostTaps];
+        for (usize tap = 0; tap < taps; ++tap) weights[tap] = m_pass.rows.weightsOf(tap)[y];
+        f32* even = scratchRow(0);
+        f32* odd = even + rowFloats / 2;
+        for (usize at = 0; at < rowFloats; at += lanes * kColumnVectors) {
+            Floats a = hn::Zero(df), b = a, c = a, d = a;
+            for (usize tap = 0; tap < taps; ++tap) {
+                const Floats weight = splat(weights[tap]);
+                const f32* row = m_window[tap] + at;
+                a = hn::Add(a, hn::Mul(weight, hn::Load(df, row)));
+                b = hn::Add(b, hn::Mul(weight, hn::Load(df, row + lanes)));
+                c = hn::Add(c, hn::Mul(weight, hn::Load(df, row + 2 * lanes)));
+                d = hn::Add(d, hn::Mul(weight, hn::Load(df, row + 3 * lanes)));
+            }
+            storeParted(a, b, even + at / 2, odd + at / 2);
+            storeParted(c, d, even + at / 2 + lanes, odd + at / 2 + lanes);
+        }
+    }
+
+    /// One plane's floats under one tap, from `sums` on, or at `offsets` from there.
+    template <bool HasStepOfTwo>
+    static HWY_INLINE Floats loadTap(const f32* sums, Ints offsets) {
+        return HasStepOfTwo ? hn::LoadU(df, sums) : hn::GatherIndex(df, sums, offsets);
+    }
+
+    template <bool HasStepOfTwo>
+    void sumRow(usize y) {
+        const AxisFilter& columns = m_pass.columns;
+        const usize plane = m_span / 2;
+        const usize odd = m_rowFloats / 2;
+        for (usize x = m_tile.left; x < m_tile.right; x += hn::Lanes(df)) {
+            Floats red = hn::Zero(df), green = red, blue = red, alpha = red;
+            for (usize tap = 0; tap < columns.taps; ++tap) {
+                const f32* sums = scratchRow(0);
+                Ints offsets = hn::Zero(di);
+                if constexpr (HasStepOfTwo) {
+                    sums += tap % 2 * odd + tap / 2 + x - m_tile.left;
+                } else {
+                    const Ints column = hn::Add(hn::LoadU(di, &columns.firstTexels[x]),
+                                                hn::Set(di, static_cast<i32>(tap - m_firstColumn)));
+                    const Ints half = hn::IfThenElseZero(hn::TestBit(column, hn::Set(di, 1)),
+                                                         hn::Set(di, static_cast<i32>(odd)));
+                    offsets = hn::Add(hn::ShiftRight<1>(column), half);
+                }
+                const Floats weight = hn::LoadU(df, columns.weightsOf(tap) + x);
+                red = hn::Add(red, hn::Mul(weight, loadTap<HasStepOfTwo>(sums, offsets)));
+                green = hn::Add(green, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + plane, offsets)));
+                blue = hn::Add(blue, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 2 * plane, offsets)));
+                if constexpr (HasAlpha) {
+                    alpha = hn::Add(alpha, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 3 * plane, offsets)));
+                }
+            }
+            store(x, y, red, green, blue, alpha);
+        }
+    }
+
+    HWY_INLINE void store(usize x, usize y, Floats red, Floats green, Floats blue, Floats alpha) const {
+        if (LinearImage& linear = m_pass.linearResult; !linear.empty()) {
+            hn::Store(red, df, linear.row(y, 0) + x);
+            hn::Store(green, df, linear.row(y, 1) + x);
+            hn::Store(blue, df, linear.row(y, 2) + x);
+            if constexpr (HasAlpha) hn::Store(alpha, df, linear.row(y, 3) + x);
+        }
+        const Ints texels = toTexels(red, green, blue, alpha);
+        auto* to = reinterpret_cast<i32*>(m_pass.result.row(y)) + x;
+        if (x + hn::Lanes(di) <= m_tile.right) return hn::StoreU(texels, di, to);
+        i32 rest[kFilterLanes];
+        hn::StoreU(texels, di, rest);
+        std::copy_n(rest, m_tile.right - x, to);
+    }
+
+    HWY_INLINE Ints toTexels(Floats red, Floats green, Floats blue, Floats alpha) const {
+        if (HasAlpha && m_pass.settings.weightsByAlpha) {
+            // Just outside a shape the weights are negative, and the quotient is still its colour.
+            const Floats least = splat(kLeastWeight / 2);
+            const Floats scale = hn::Div(splat(1), hn::IfThenElse(hn::Lt(hn::Abs(alpha), least), least, alpha));
+            red = hn::Mul(red, scale);
+            green = hn::Mul(green, scale);
+            blue = hn::Mul(blue, scale);
+        }
+        if (m_pass.settings.usage == TextureUsage::Normal) renormalize(red, green, blue);
+        const bool isSrgb = m_pass.settings.usage == TextureUsage::Color;
+        const Ints redGreen = hn::Or(toChannel<0>(toCode(red, isSrgb)), toChannel<1>(toCode(green, isSrgb)));
+        const Floats alphaCode = HasAlpha ? toCode(alpha, false) : splat(255);
+        return hn::Or(redGreen, hn::Or(toChannel<2>(toCode(blue, isSrgb)), toChannel<3>(alphaCode)));
+    }
+
+    static HWY_INLINE Floats toCode(Floats value, bool isSrgb) {
+        return isSrgb ? linearToSrgb(saturate(value)) : hn::Mul(saturate(value), splat(255));
+    }
+
+    const FilterPass& m_pass;
+    TileBounds m_tile;
+    ImageSize m_sourceSize;
+    isize m_firstColumn; ///< Of the source; may be negative.
+    usize m_span;        ///< Source columns that the tile reads.
+    usize m_rowFloats;   ///< A span for each plane, padded.
+    Buffer m_scratch;
+    f32* m_window[kMostTaps] = {}; ///< The source rows under the current result row, top first.
+};
+
+void filterTileKernel(const FilterPass& pass, TileBounds tile) {
+    if (pass.settings.hasAlpha) {
+        TileFilter<true>(pass, tile).run();
+    } else {
+        TileFilter<false>(pass, tile).run();
+    }
+}
+
+} // namespace
+} // namespace Caffeine::Tools::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace Caffeine::Tools {
+
+HWY_EXPORT(filterTileKernel);
+
+void filterTile(const FilterPass& pass, TileBounds tile) {
+    HWY_DYNAMIC_DISPATCH(filterTileKernel)(pass, tile);
+}
+
+} // namespace Caffeine::Tools
+#endif

@@ -1,0 +1,198 @@
+// PNG on libdeflate, which inflates far faster than the zlib under the PNG libraries, but only a
+// whole stream at once.
+
+#include "core/Failure.hpp"
+#include "texture/read/PngChunks.hpp"
+#include "texture/read/PngFilter.hpp"
+#include "texture/read/Readers.hpp"
+#include "texture/read/RowFormat.hpp"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace Caffeine::Tools {
+namespace {
+
+/// Deflate's densest code is two bits for 258 bytes.
+constexpr usize kMostInflation = 1032;
+
+/// A sub-image: every `stepX`th texel of every `stepY`th row.
+struct PngPass {
+    u32 firstX, firstY, stepX, stepY;
+
+    ImageSize sizeIn(ImageSize whole) const {
+        return {(whole.width + stepX - 1 - firstX) / stepX,
+                (whole.height + stepY - 1 - firstY) / stepY};
+    }
+};
+
+std::vector<PngPass> passesOf(const PngHeader& header) {
+    if (!header.isInterlaced) return {{0, 0, 1, 1}};
+    std::vector<PngPass> passes{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                                {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    std::erase_if(passes, [&](PngPass pass) { return pass.sizeIn(header.size).texelCount() == 0; });
+    return passes;
+}
+
+/// Turns unfiltered rows into RGBA8.
+class PngRowExpander {
+public:
+    explicit PngRowExpander(const PngChunks& png)
+        : m_header(png.header), m_format(formatOf(png)),
+          m_narrowed(m_header.depth == 16 ? usize{m_header.size.width} * m_header.samples : 0) {
+        const bool hasKey = m_header.color == PngColor::Rgb ||
+                            (m_header.color == PngColor::Grey && m_header.depth == 16);
+        if (!hasKey || png.transparency.size() != m_header.samples * usize{2}) return;
+        // The chunk has two bytes for each sample, whatever the depth.
+        for (usize at = 0; at < png.transparency.size(); ++at) {
+            if (m_header.depth == 16 || at % 2 == 1) m_key.push_back(png.transparency[at]);
+        }
+    }
+
+    void expand(const u8* row, usize count, u8* rgba) {
+        if (m_header.depth == 16) {
+            for (usize at = 0; at < count * m_header.samples; ++at) {
+                m_narrowed[at] = static_cast<u8>((row[at * 2] * 256 + row[at * 2 + 1] + 128) / 257);
+            }
+        }
+        expandRow(m_format, m_header.depth == 16 ? m_narrowed.data() : row, count, rgba);
+        if (m_key.empty()) return;
+        for (usize x = 0; x < count; ++x, row += m_key.size()) {
+            if (row[0] == m_key[0] && std::equal(m_key.begin(), m_key.end(), row)) rgba[x * 4 + 3] = 0;
+        }
+    }
+
+private:
+    static RowFormat formatOf(const PngChunks& png) {
+        const PngHeader& header = png.header;
+        if (header.color == PngColor::Rgba) return ByteOrder::Rgba;
+        if (header.color == PngColor::Rgb) return ByteOrder::Rgb;
+        if (header.color == PngColor::GreyAlpha) return ByteOrder::GreyAlpha;
+        if (header.color == PngColor::Grey) {
+            Palette greys = Palette::greys(std::min(header.depth, 8U));
+            if (header.depth < 16 && png.transparency.size() == 2) {
+                greys.colors[png.transparency[1] % greys.colors.size()][3] = 0;
+            }
+            return greys;
+        }
+        Palette palette(header.depth);
+        for (usize at = 0; at < std::min(palette.colors.size(), png.palette.size() / 3); ++at) {
+            std::memcpy(&palette.colors[at], &png.palette[at * 3], 3);
+            if (at < png.transparency.size()) palette.colors[at][3] = png.transparency[at];
+        }
+        return palette;
+    }
+
+    PngHeader m_header;
+    RowFormat m_format;
+    std::vector<u8> m_narrowed;
+    std::vector<u8> m_key; ///< The stored bytes of a transparent texel.
+};
+
+Buffer joinPieces(const std::vector<Bytes>& pieces, usize size) {
+    Buffer joined(size);
+    u8* end = joined.data();
+    for (const Bytes piece : pieces) end = std::copy(piece.begin(), piece.end(), end);
+    return joined;
+}
+
+Status inflateRows(Bytes stream, ImageSize size, std::span<u8> rows) {
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater) throw std::bad_alloc();
+    usize written = 0;
+    const auto inflateInto = [&](std::span<u8> to) {
+        return libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), to.data(),
+                                          to.size(), &written);
+    };
+    auto outcome = inflateInto(rows);
+    if (outcome == LIBDEFLATE_INSUFFICIENT_SPACE) {
+        // Some writers leave data after the last row, which viewers ignore.
+        Buffer roomier(rows.size() * 2 + 4096);
+        outcome = inflateInto(roomier);
+        if (outcome == LIBDEFLATE_SUCCESS) std::copy_n(roomier.begin(), rows.size(), rows.begin());
+    }
+    if (outcome != LIBDEFLATE_SUCCESS) return failure("its compressed data is corrupt");
+    if (written < rows.size()) return truncatedTexels(size);
+    return {};
+}
+
+/// Writes one pass's texels into `image`, and moves `filtered` past its rows.
+Status decodePass(const PngChunks& png, PngPass pass, const u8*& filtered, Image& image) {
+    const ImageSize size = pass.sizeIn(image.size());
+    const usize rowBytes = png.header.rowBytes(size.width);
+    PngRowExpander expander(png);
+    Buffer row = Buffer::zeroed(rowBytes + kPngRowSlack);
+    Buffer above = Buffer::zeroed(rowBytes + kPngRowSlack);
+    std::vector<u8> sparse(pass.stepX == 1 ? 0 : usize{size.width} * 4);
+
+    for (usize y = pass.firstY; y < image.height; y += pass.stepY, filtered += rowBytes + 1) {
+        const PngFilter filter{*filtered};
+        if (filter > PngFilter::Paeth) return failure("it is corrupt: unknown filter {}", *filtered);
+        unfilterPngRow(filter, png.header.rowBytes(1), filtered + 1, above.data(), rowBytes,
+                       row.data());
+        expander.expand(row.data(), size.width, sparse.empty() ? image.row(y) : sparse.data());
+        for (usize x = 0; x < sparse.size() / 4; ++x) {
+            std::memcpy(image.row(y) + (pass.firstX + x * pass.stepX) * 4, &sparse[x * 4], 4);
+        }
+        std::swap(row, above);
+    }
+    return {};
+}
+
+Result<Image> decodePng(Bytes file, CookContext& context) {
+    const auto png = readPngChunks(file);
+    CF_TRY(png);
+    const PngHeader& header = png->header;
+    if (header.color == PngColor::Indexed && png->palette.empty()) {
+        return failure("it is corrupt: it has no palette");
+    }
+    if (png->isAnimated) context.warn("the PNG is animated; only its still image is cooked");
+
+    const std::vector<PngPass> passes = passesOf(header);
+    usize filteredBytes = 0;
+    for (const PngPass pass : passes) {
+        const ImageSize size = pass.sizeIn(header.size);
+        filteredBytes += (header.rowBytes(size.width) + 1) * size.height;
+    }
+    usize streamBytes = 0;
+    for (const Bytes piece : png->data) streamBytes += piece.size();
+    if (filteredBytes / kMostInflation >= streamBytes) return truncatedTexels(header.size);
+
+    // Rows that come in order are inflated into the end of the image's own memory: expanding each
+    // one then overwrites only rows that are done with.
+    const usize texelBytes = header.size.texelCount() * 4;
+    const usize room = header.isInterlaced ? texelBytes + filteredBytes
+                                           : std::max(texelBytes, filteredBytes);
+    Image image{header.size.width, header.size.height, Buffer(room + kPngRowSlack)};
+    const std::span<u8> rows(image.pixels.data() + room - filteredBytes, filteredBytes);
+    std::fill_n(image.pixels.data() + room, kPngRowSlack, u8{0});
+    if (png->data.size() == 1) {
+        CF_TRY(inflateRows(png->data.front(), header.size, rows));
+    } else {
+        CF_TRY(inflateRows(joinPieces(png->data, streamBytes), header.size, rows));
+    }
+
+    const u8* filtered = rows.data();
+    for (const PngPass pass : passes) CF_TRY(decodePass(*png, pass, filtered, image));
+    image.pixels.truncate(texelBytes);
+    return image;
+}
+
+bool isPng(Bytes file) {
+    return asText(file).starts_with(kPngSignature.substr(0, 4));
+}
+
+Result<ImageSize> readPngSize(Bytes file) {
+    const auto header = readPngHeader(file);
+    CF_TRY(header);
+    return header->size;
+}
+
+} // namespace
+
+const ImageReader kPngReader{"PNG", isPng, readPngSize, decodePng};
+
+} // namespace Caffeine::Tools

@@ -1,0 +1,50 @@
+#include "core/Failure.hpp"
+#include "texture/read/Readers.hpp"
+
+#include <webp/decode.h>
+
+namespace Caffeine::Tools {
+namespace {
+
+bool isWebp(Bytes file) {
+    return file.size() >= 12 && asText(file).starts_with("RIFF") &&
+           asText(file).substr(8).starts_with("WEBP");
+}
+
+Error webpError(VP8StatusCode code) {
+    if (code == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
+    return {code == VP8_STATUS_NOT_ENOUGH_DATA ? "it is truncated" : "it is truncated or corrupt"};
+}
+
+Result<ImageSize> readWebpSize(Bytes file) {
+    WebPBitstreamFeatures features{};
+    const VP8StatusCode code = WebPGetFeatures(file.data(), file.size(), &features);
+    if (code != VP8_STATUS_OK) return webpError(code);
+    if (features.has_animation) return failure("it is animated; save a single frame");
+    return ImageSize{static_cast<u32>(features.width), static_cast<u32>(features.height)};
+}
+
+Result<Image> decodeWebp(Bytes file, CookContext&) {
+    const auto size = readWebpSize(file);
+    CF_TRY(size);
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config)) return failure("libwebp is of another version");
+    Image image = Image::allocate(*size);
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = {image.pixels.data(), static_cast<int>(image.rowBytes()),
+                            image.pixels.size()};
+    const VP8StatusCode code = WebPDecode(file.data(), file.size(), &config);
+    if (code != VP8_STATUS_OK) return webpError(code);
+    return image;
+}
+
+} // namespace
+
+const ImageReader kWebpReader{"WebP", isWebp, readWebpSize, decodeWebp};
+
+int webpLibraryVersion() {
+    return WebPGetDecoderVersion();
+}
+
+} // namespace Caffeine::Tools
