@@ -18,10 +18,12 @@ bool isChannelZero(const Image& image, usize channel) {
 }
 
 /// The block formats that can hold every channel in use: smallest first, then likeliest to be best.
-std::vector<Assets::TextureFormat> blockCandidates(const Image& image, AlphaKind alpha, TextureUsage usage) {
+std::vector<Assets::TextureFormat> blockCandidates(const Image& image, AlphaKind alpha,
+                                                   TextureUsage usage) {
     using Assets::TextureFormat;
     // BC4 and BC5 have no sRGB form, and sample as 0 in the channels that they lack.
-    const bool fitsBc5 = usage == TextureUsage::Data && alpha == AlphaKind::Opaque && isChannelZero(image, 2);
+    const bool fitsBc5 =
+        usage == TextureUsage::Data && alpha == AlphaKind::Opaque && isChannelZero(image, 2);
     std::vector<TextureFormat> formats;
     if (fitsBc5 && isChannelZero(image, 1)) formats.push_back(TextureFormat::BC4);
     if (alpha != AlphaKind::Partial) formats.push_back(TextureFormat::BC1);
@@ -36,7 +38,8 @@ std::vector<Assets::TextureFormat> blockCandidates(const Image& image, AlphaKind
 FormatChoice chooseFormat(const Image& image, const TextureEncodeOptions& options,
                           CookContext& context) {
     const AlphaKind alpha = classifyAlpha(image.pixels);
-    const auto exact = alpha == AlphaKind::Opaque ? Assets::TextureFormat::RGB8 : Assets::TextureFormat::RGBA8;
+    const auto exact =
+        alpha == AlphaKind::Opaque ? Assets::TextureFormat::RGB8 : Assets::TextureFormat::RGBA8;
     const auto bytesIn = [&](Assets::TextureFormat format) {
         return Assets::imageBytes(format, image.width, image.height);
     };
@@ -50,8 +53,9 @@ FormatChoice chooseFormat(const Image& image, const TextureEncodeOptions& option
                                  decibels, std::isinf(decibels) ? " (lossless)" : ""));
         return {format, std::move(stored)};
     }
-    context.note(fmt::format("auto format: {}, PSNR inf dB (lossless), as no smaller one reaches {} dB",
-                             Assets::toString(exact), options.minPsnr));
+    context.note(
+        fmt::format("auto format: {}, PSNR inf dB (lossless), as no smaller one reaches {} dB",
+                    Assets::toString(exact), options.minPsnr));
     return {exact, {}};
 }
 

@@ -61,7 +61,8 @@ DdsPixelFormat ddsFormatOf(Assets::TextureFormat format) {
                 .texelBits = 32,
                 .masks = {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
     case TextureFormat::RGB8:
-        return {.flags = DdsPixelFormat::kIsRgb, .texelBits = 24, .masks = {0xFF0000, 0xFF00, 0xFF, 0}};
+        return {
+            .flags = DdsPixelFormat::kIsRgb, .texelBits = 24, .masks = {0xFF0000, 0xFF00, 0xFF, 0}};
     case TextureFormat::BC1: return {.code = fourCc("DXT1")};
     case TextureFormat::BC3: return {.code = fourCc("DXT5")};
     case TextureFormat::BC4: return {.code = fourCc("ATI1")};

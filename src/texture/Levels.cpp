@@ -56,7 +56,9 @@ using ChannelErrors = std::array<u64, 4>;
 
 ChannelErrors channelErrors(Bytes first, Bytes second) {
     u64 red = 0, green = 0, blue = 0, alpha = 0;
-    const auto squared = [&](usize at) { return (first[at] - second[at]) * (first[at] - second[at]); };
+    const auto squared = [&](usize at) {
+        return (first[at] - second[at]) * (first[at] - second[at]);
+    };
     for (usize at = 0; at < first.size(); at += 4) {
         red += squared(at);
         green += squared(at + 1);
@@ -69,7 +71,8 @@ ChannelErrors channelErrors(Bytes first, Bytes second) {
 f64 psnrOfErrors(const ChannelErrors& errors, u32 channels, ImageSize size) {
     const u64 sum = std::accumulate(errors.begin(), errors.begin() + channels, u64{0});
     if (sum == 0) return std::numeric_limits<f64>::infinity();
-    return 10 * std::log10(255.0 * 255 * channels * size.width * size.height / static_cast<f64>(sum));
+    return 10 *
+           std::log10(255.0 * 255 * channels * size.width * size.height / static_cast<f64>(sum));
 }
 
 } // namespace
@@ -95,8 +98,9 @@ f64 storedPsnr(const Image& image, Assets::TextureFormat format, Bytes stored,
     ChannelErrors total{};
     std::mutex totalMutex;
     forEachStrip(image, format, jobs, [&](const LevelStrip& strip) {
-        const Image decoded = decodeStored(
-            format, stored.subspan(strip.storedOffset, strip.storedSize), {image.width, strip.rows});
+        const Image decoded =
+            decodeStored(format, stored.subspan(strip.storedOffset, strip.storedSize),
+                         {image.width, strip.rows});
         const ChannelErrors errors = channelErrors(strip.texels, decoded.pixels);
         const std::scoped_lock lock(totalMutex);
         std::transform(total.begin(), total.end(), errors.begin(), total.begin(), std::plus());
@@ -112,7 +116,8 @@ Result<Image> decodeMip(const Assets::Texture& texture, u32 level) {
 
 f64 psnr(const Image& first, const Image& second, u32 channels) {
     if (first.size() != second.size()) return 0;
-    return psnrOfErrors(channelErrors(first.pixels, second.pixels), std::min(channels, 4U), first.size());
+    return psnrOfErrors(channelErrors(first.pixels, second.pixels), std::min(channels, 4U),
+                        first.size());
 }
 
 } // namespace Caffeine::Tools

@@ -16,7 +16,8 @@ FilterSettings filterSettingsOf(const TextureEncodeOptions& options, bool hasAlp
 /// The least alpha that is not below `cutoff`, compared as a shader would.
 u8 leastPassingAlpha(f32 cutoff) {
     u8 alpha = 0;
-    while (alpha < 255 && static_cast<f32>(alpha) / 255 < cutoff) ++alpha;
+    while (alpha < 255 && static_cast<f32>(alpha) / 255 < cutoff)
+        ++alpha;
     return alpha;
 }
 
@@ -25,7 +26,9 @@ u8 leastPassingAlpha(f32 cutoff) {
 ImageSize cookedSize(ImageSize source, const TextureEncodeOptions& options) {
     const u32 longer = std::max(source.width, source.height);
     if (options.maxSize == 0 || longer <= options.maxSize) return source;
-    const auto scaled = [&](u32 side) { return std::max((side * options.maxSize + longer / 2) / longer, 1U); };
+    const auto scaled = [&](u32 side) {
+        return std::max((side * options.maxSize + longer / 2) / longer, 1U);
+    };
     return {scaled(source.width), scaled(source.height)};
 }
 
@@ -68,7 +71,8 @@ Image MipChain::next() {
 }
 
 Image MipChain::filterLevel(const Image& original) {
-    Image level = m_downscaler.shrink(original, mipSize(m_topSize, m_level), m_level + 1 == m_levelCount);
+    Image level =
+        m_downscaler.shrink(original, mipSize(m_topSize, m_level), m_level + 1 == m_levelCount);
     if (m_cutoff != 0) matchAlphaTestCoverage(level, m_cutoff, m_coverage);
     return level;
 }

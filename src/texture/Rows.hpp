@@ -14,7 +14,8 @@ void forEachRow(Threading::JobSystem* jobs, ImageSize size, const Body& body) {
     constexpr usize kTexelsPerJob = usize{1} << 17;
     const usize rowsPerJob = std::max<usize>(kTexelsPerJob / size.width, 1);
     Threading::parallelFor(jobs, size.height, rowsPerJob, [&](usize begin, usize end) {
-        for (usize y = begin; y < end; ++y) body(y);
+        for (usize y = begin; y < end; ++y)
+            body(y);
     });
 }
 

@@ -22,7 +22,8 @@ template <usize FromBytes, usize ToBytes, void (*Step)(const u8*, u8*)>
 void convertRun(const u8* from, usize count, u8* to) {
     const usize lanes = hn::Lanes(ByteTag());
     usize done = 0;
-    for (; done + lanes <= count; done += lanes) Step(from + done * FromBytes, to + done * ToBytes);
+    for (; done + lanes <= count; done += lanes)
+        Step(from + done * FromBytes, to + done * ToBytes);
     if (done == count) return;
     u8 restFrom[kStepTexels * FromBytes] = {};
     u8 restTo[kStepTexels * ToBytes];
@@ -77,7 +78,8 @@ AlphaKind classifyAlphaKernel(Bytes rgba) {
     usize at = 0;
     for (; at + step <= rgba.size(); at += step) {
         // With its sign extended, an alpha of 0 or 255 is all of one bit.
-        const auto alpha = hn::ShiftRight<24>(hn::LoadU(di, reinterpret_cast<const i32*>(&rgba[at])));
+        const auto alpha =
+            hn::ShiftRight<24>(hn::LoadU(di, reinterpret_cast<const i32*>(&rgba[at])));
         if (!hn::AllTrue(di, hn::Eq(alpha, hn::BroadcastSignBit(alpha)))) return AlphaKind::Partial;
         some = hn::Or(some, alpha);
         all = hn::And(all, alpha);
@@ -116,7 +118,8 @@ AlphaKind classifyAlpha(Bytes rgba) {
 }
 
 void makeOpaque(std::span<u8> rgba) {
-    for (usize at = 3; at < rgba.size(); at += 4) rgba[at] = 255;
+    for (usize at = 3; at < rgba.size(); at += 4)
+        rgba[at] = 255;
 }
 
 } // namespace Caffeine::Tools

@@ -19,21 +19,24 @@ constexpr u32 kTextureCookerRevision = 1;
 
 /// The largest one, for Auto.
 Assets::TextureFormat storedFormatOf(RequestedFormat format) {
-    static_assert(static_cast<u32>(RequestedFormat::BC5) == static_cast<u32>(Assets::TextureFormat::BC5));
+    static_assert(static_cast<u32>(RequestedFormat::BC5) ==
+                  static_cast<u32>(Assets::TextureFormat::BC5));
     return format == RequestedFormat::Auto ? Assets::TextureFormat::RGBA8
                                            : static_cast<Assets::TextureFormat>(format);
 }
 
 Status checkTextureOptions(TextureEncodeOptions options) {
     for (const Option& option : textureOptions(options)) {
-        if (const Status valid = option.set(option.get()); !valid) return valid.error().about(option.key);
+        if (const Status valid = option.set(option.get()); !valid)
+            return valid.error().about(option.key);
     }
     return {};
 }
 
 /// `options` without what the format or the usage rules out.
 TextureEncodeOptions applicableOptions(TextureEncodeOptions options) {
-    const bool lacksSrgb = options.format == RequestedFormat::BC4 || options.format == RequestedFormat::BC5;
+    const bool lacksSrgb =
+        options.format == RequestedFormat::BC4 || options.format == RequestedFormat::BC5;
     if (lacksSrgb && options.usage == TextureUsage::Color) options.usage = TextureUsage::Data;
     const bool lacksAlpha = lacksSrgb || options.format == RequestedFormat::RGB8;
     if (lacksAlpha || options.usage == TextureUsage::Normal) options.premultiplyAlpha = false;
@@ -50,8 +53,10 @@ AlphaKind keptAlpha(const Image& image, const TextureEncodeOptions& options, Coo
                                  Assets::toString(storedFormatOf(options.format))));
         return AlphaKind::Opaque;
     }
-    if (options.format == RequestedFormat::BC1 && alpha == AlphaKind::Partial && options.alphaCoverage == 0) {
-        context.warn("BC1 keeps one bit of alpha, so partial transparency is lost; BC3 and BC7 keep it");
+    if (options.format == RequestedFormat::BC1 && alpha == AlphaKind::Partial &&
+        options.alphaCoverage == 0) {
+        context.warn(
+            "BC1 keeps one bit of alpha, so partial transparency is lost; BC3 and BC7 keep it");
     }
     return alpha;
 }
@@ -117,7 +122,8 @@ u64 estimateTextureMemory(Bytes file, const TextureEncodeOptions& options) {
     const auto source = readImageSize(file);
     if (!source) return 0;
     const ImageSize top = cookedSize(*source, options);
-    const u64 payload = chainBytes(storedFormatOf(options.format), top, cookedLevelCount(top, options));
+    const u64 payload =
+        chainBytes(storedFormatOf(options.format), top, cookedLevelCount(top, options));
     return file.size() + source->texelCount() * kWorkingBytesPerTexel + payload;
 }
 
@@ -140,8 +146,8 @@ Result<IO::CafContents> cookTexture(Image image, const TextureEncodeOptions& opt
     }
 
     IO::CafContents contents{Assets::AssetType::Texture, textureFlags(applied, chain.levelCount())};
-    contents.setMetadata(Assets::TextureMetadata{top.width, top.height,
-                                                 static_cast<u32>(choice.format), chain.levelCount()});
+    contents.setMetadata(Assets::TextureMetadata{
+        top.width, top.height, static_cast<u32>(choice.format), chain.levelCount()});
     contents.payload = storeChain(std::move(top), chain, choice, applied.quality, context.jobs);
     return contents;
 }

@@ -36,7 +36,8 @@ Result<Buffer> TextureCooker::exportAs(const IO::CafView& caf, std::string_view 
     const auto texture = Assets::Texture::view(caf);
     CF_TRY(texture);
     if (extension == ".dds") return encodeDds(*texture);
-    if (extension != ".png") return failure("a texture exports as .png or .dds, not \"{}\"", extension);
+    if (extension != ".png")
+        return failure("a texture exports as .png or .dds, not \"{}\"", extension);
     const auto image = decodeMip(*texture);
     CF_TRY(image);
     return encodePng(*image);

@@ -14,7 +14,8 @@ RowFormat rowFormatWithChannels(u32 channels) {
 }
 
 Assets::MipLevel levelWithChannels(const Image& image, u32 channels) {
-    Assets::MipLevel level{image.width, image.height, std::vector<u8>(image.size().texelCount() * channels)};
+    Assets::MipLevel level{image.width, image.height,
+                           std::vector<u8>(image.size().texelCount() * channels)};
     const u8* texel = image.pixels.data();
     for (usize at = 0; at < level.data.size(); at += channels, texel += 4) {
         std::copy_n(texel, channels, &level.data[at]);
@@ -34,11 +35,13 @@ std::vector<Assets::MipLevel> TextureEncoder::generateMipmaps(const u8* pixels, 
                                                               u32 height, u32 channels) {
     if (!pixels || channels < 1 || channels > 4 || !checkImageSize({width, height})) return {};
     Image image = Image::allocate({width, height});
-    expandRow(rowFormatWithChannels(channels), pixels, image.size().texelCount(), image.pixels.data());
+    expandRow(rowFormatWithChannels(channels), pixels, image.size().texelCount(),
+              image.pixels.data());
     const AlphaKind alpha = classifyAlpha(image.pixels);
     MipChain chain(std::move(image), alpha, {}, nullptr);
     std::vector<Assets::MipLevel> levels(chain.levelCount());
-    for (Assets::MipLevel& level : levels) level = levelWithChannels(chain.next(), channels);
+    for (Assets::MipLevel& level : levels)
+        level = levelWithChannels(chain.next(), channels);
     return levels;
 }
 

@@ -11,7 +11,8 @@ namespace {
 /// For each cutoff, the share of texels that pass it.
 std::array<f64, 256> coverageByCutoff(const Image& image) {
     std::array<u32, 256> counts{};
-    for (usize at = 3; at < image.pixels.size(); at += 4) ++counts[image.pixels[at]];
+    for (usize at = 3; at < image.pixels.size(); at += 4)
+        ++counts[image.pixels[at]];
     std::array<f64, 256> shares{};
     f64 passing = 0;
     for (usize alpha = counts.size(); alpha-- > 0;) {
@@ -24,15 +25,18 @@ std::array<f64, 256> coverageByCutoff(const Image& image) {
 template <typename Mapping>
 void remapAlpha(Image& image, const Mapping& mapping) {
     std::array<u8, 256> table{};
-    for (int alpha = 0; alpha < 256; ++alpha) table[alpha] = static_cast<u8>(mapping(alpha));
-    for (usize at = 3; at < image.pixels.size(); at += 4) image.pixels[at] = table[image.pixels[at]];
+    for (int alpha = 0; alpha < 256; ++alpha)
+        table[alpha] = static_cast<u8>(mapping(alpha));
+    for (usize at = 3; at < image.pixels.size(); at += 4)
+        image.pixels[at] = table[image.pixels[at]];
 }
 
 /// Spreads colour outwards from visible texels, in sweeps along one axis and then the other.
 class ColorBleed {
 public:
     ColorBleed(Image& image, TextureEdge edge)
-        : m_image(image), m_distances(image.size().texelCount()), m_wraps(edge == TextureEdge::Wrap) {}
+        : m_image(image), m_distances(image.size().texelCount()),
+          m_wraps(edge == TextureEdge::Wrap) {}
 
     void alongRow(usize y) {
         const usize start = y * m_image.width;
@@ -44,7 +48,8 @@ public:
 
     void alongColumns(usize begin, usize end) {
         sweep(m_image.height, [&](usize from, usize to) {
-            for (usize x = begin; x < end; ++x) offer(from * m_image.width + x, to * m_image.width + x);
+            for (usize x = begin; x < end; ++x)
+                offer(from * m_image.width + x, to * m_image.width + x);
         });
     }
 
@@ -55,15 +60,19 @@ private:
     /// lap carries colour across the seam.
     template <typename Step>
     void sweep(usize size, const Step& step) const {
-        for (usize at = 1; at < size; ++at) step(at - 1, at);
+        for (usize at = 1; at < size; ++at)
+            step(at - 1, at);
         if (m_wraps) {
             step(size - 1, 0);
-            for (usize at = 1; at < size; ++at) step(at - 1, at);
+            for (usize at = 1; at < size; ++at)
+                step(at - 1, at);
         }
-        for (usize at = size - 1; at > 0; --at) step(at, at - 1);
+        for (usize at = size - 1; at > 0; --at)
+            step(at, at - 1);
         if (m_wraps) {
             step(0, size - 1);
-            for (usize at = size - 1; at > 0; --at) step(at, at - 1);
+            for (usize at = size - 1; at > 0; --at)
+                step(at, at - 1);
         }
     }
 
@@ -84,13 +93,15 @@ using ProductTable = std::array<std::array<u8, 256>, 256>;
 /// Rounds each product to the code whose span of light holds it.
 ProductTable makeProductTable(f64 (*toLight)(f64 code)) {
     std::array<f64, 255> boundaries{};
-    for (u32 code = 0; code < boundaries.size(); ++code) boundaries[code] = toLight(code + 0.5);
+    for (u32 code = 0; code < boundaries.size(); ++code)
+        boundaries[code] = toLight(code + 0.5);
     ProductTable table{};
     for (u32 color = 0; color < 256; ++color) {
         const f64 light = toLight(color);
         u8 code = 0;
         for (u32 alpha = 0; alpha < 256; ++alpha) {
-            while (code < boundaries.size() && light * alpha / 255 >= boundaries[code]) ++code;
+            while (code < boundaries.size() && light * alpha / 255 >= boundaries[code])
+                ++code;
             table[alpha][color] = code;
         }
     }
@@ -145,7 +156,8 @@ void premultiply(Image& image, bool isSrgb, Threading::JobSystem* jobs) {
     forEachRow(jobs, image.size(), [&](usize y) {
         for (u8 *texel = image.row(y), *end = image.row(y + 1); texel != end; texel += 4) {
             const auto& products = table[texel[3]];
-            for (usize channel = 0; channel < 3; ++channel) texel[channel] = products[texel[channel]];
+            for (usize channel = 0; channel < 3; ++channel)
+                texel[channel] = products[texel[channel]];
         }
     });
 }

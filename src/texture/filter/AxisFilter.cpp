@@ -20,8 +20,8 @@ f64 lanczos(f64 distance) {
         for (usize index = 1; index < samples.size(); ++index) {
             if (index % kSamplesPerLobe == 0) continue;
             const f64 x = std::numbers::pi * static_cast<f64>(index) / kSamplesPerLobe;
-            samples[index] =
-                static_cast<f32>(kLanczosLobes * std::sin(x) * std::sin(x / kLanczosLobes) / (x * x));
+            samples[index] = static_cast<f32>(kLanczosLobes * std::sin(x) *
+                                              std::sin(x / kLanczosLobes) / (x * x));
         }
         return samples;
     }();
@@ -43,15 +43,22 @@ AxisFilter::AxisFilter(MipFilter filter, u32 from, u32 to)
     const bool isLanczos = filter == MipFilter::Lanczos && from != to;
     const f64 scale = static_cast<f64>(from) / to;
     const f64 reach = isLanczos ? kLanczosLobes * scale : (scale + 1) / 2;
-    const auto centerOf = [scale](usize result) { return (static_cast<f64>(result) + 0.5) * scale - 0.5; };
-    const auto firstOf = [&](usize result) { return static_cast<i32>(std::floor(centerOf(result) - reach)) + 1; };
-    const auto endOf = [&](usize result) { return static_cast<i32>(std::ceil(centerOf(result) + reach)); };
+    const auto centerOf = [scale](usize result) {
+        return (static_cast<f64>(result) + 0.5) * scale - 0.5;
+    };
+    const auto firstOf = [&](usize result) {
+        return static_cast<i32>(std::floor(centerOf(result) - reach)) + 1;
+    };
+    const auto endOf = [&](usize result) {
+        return static_cast<i32>(std::ceil(centerOf(result) + reach));
+    };
 
     // The window of an odd size drifts by one texel along the axis. One that is wide enough for
     // the whole drift can keep a step of two, which the kernel reads without gathering.
     for (usize result = 0; result < firstTexels.size(); ++result) {
         const usize real = std::min<usize>(result, to - 1);
-        firstTexels[result] = hasStepOfTwo ? firstOf(0) + 2 * static_cast<i32>(result) : firstOf(real);
+        firstTexels[result] =
+            hasStepOfTwo ? firstOf(0) + 2 * static_cast<i32>(result) : firstOf(real);
         if (result == real) taps = std::max<usize>(taps, endOf(result) - firstTexels[result]);
     }
 

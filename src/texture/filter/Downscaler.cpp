@@ -26,7 +26,8 @@ Image Downscaler::shrink(const Image& original, ImageSize size, bool isLast) {
     // Steps of at most a half keep the filter's window small.
     for (;;) {
         const ImageSize from = m_latest.empty() ? original.size() : m_latest.size();
-        const ImageSize to{std::max(from.width / 2, size.width), std::max(from.height / 2, size.height)};
+        const ImageSize to{std::max(from.width / 2, size.width),
+                           std::max(from.height / 2, size.height)};
         if (to == size) return shrinkOnce(original, from, to, isLast);
         shrinkOnce(original, from, to, false);
     }

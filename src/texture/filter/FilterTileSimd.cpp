@@ -49,14 +49,16 @@ HWY_INLINE Floats polynomial(Floats x, f32 constant, Higher... higher) {
 HWY_INLINE Floats srgbToLinear(Floats code) {
     const Floats curve = polynomial(code, 0.00106364353f, 0.000110116373f, 8.64225647e-06f,
                                     3.15924441e-08f, -2.72902429e-11f);
-    return hn::IfThenElse(hn::Lt(code, splat(10.5f)), hn::Mul(code, splat(1 / 12.92f / 255)), curve);
+    return hn::IfThenElse(hn::Lt(code, splat(10.5f)), hn::Mul(code, splat(1 / 12.92f / 255)),
+                          curve);
 }
 
 /// From 0..1 to 0..255. A minimax fit in the square root, within 0.09 of a code.
 HWY_INLINE Floats linearToSrgb(Floats light) {
     const Floats curve = polynomial(hn::Sqrt(light), -10.228235f, 387.081673f, -357.717481f,
                                     518.090186f, -414.065991f, 131.922315f);
-    return hn::IfThenElse(hn::Lt(light, splat(0.0031308f)), hn::Mul(light, splat(12.92f * 255)), curve);
+    return hn::IfThenElse(hn::Lt(light, splat(0.0031308f)), hn::Mul(light, splat(12.92f * 255)),
+                          curve);
 }
 
 HWY_INLINE Floats saturate(Floats value) {
@@ -85,7 +87,8 @@ HWY_INLINE void renormalize(Floats& x, Floats& y, Floats& z) {
     // Rounding to bytes alone leaves a vector this long where opposites cancel.
     const Floats noise = splat(2e-5f);
     const auto isNull = hn::Lt(squared, noise);
-    const Floats scale = hn::IfThenZeroElse(isNull, hn::Div(half, hn::Sqrt(hn::Max(squared, noise))));
+    const Floats scale =
+        hn::IfThenZeroElse(isNull, hn::Div(half, hn::Sqrt(hn::Max(squared, noise))));
     x = hn::Add(hn::Mul(x, scale), half);
     y = hn::Add(hn::Mul(y, scale), half);
     z = hn::IfThenElse(isNull, splat(1), hn::Add(hn::Mul(z, scale), half));
@@ -207,7 +210,8 @@ private:
             Floats green = toLinear<IsSrgb>(channelOf<1>(packed));
             Floats blue = toLinear<IsSrgb>(channelOf<2>(packed));
             if constexpr (HasAlpha) {
-                const Floats alpha = hn::Max(toLinear<false>(channelOf<3>(packed)), splat(kLeastWeight));
+                const Floats alpha =
+                    hn::Max(toLinear<false>(channelOf<3>(packed)), splat(kLeastWeight));
                 hn::Store(alpha, df, planes + 3 * span + x);
                 if (isWeighted) {
                     red = hn::Mul(red, alpha);
@@ -228,7 +232,8 @@ private:
         const usize taps = m_pass.rows.taps;
         const usize rowFloats = m_rowFloats;
         f32 weights[kMostTaps];
-        for (usize tap = 0; tap < taps; ++tap) weights[tap] = m_pass.rows.weightsOf(tap)[y];
+        for (usize tap = 0; tap < taps; ++tap)
+            weights[tap] = m_pass.rows.weightsOf(tap)[y];
         f32* even = scratchRow(0);
         f32* odd = even + rowFloats / 2;
         for (usize at = 0; at < rowFloats; at += lanes * kColumnVectors) {
@@ -273,17 +278,21 @@ private:
                 }
                 const Floats weight = hn::LoadU(df, columns.weightsOf(tap) + x);
                 red = hn::Add(red, hn::Mul(weight, loadTap<HasStepOfTwo>(sums, offsets)));
-                green = hn::Add(green, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + plane, offsets)));
-                blue = hn::Add(blue, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 2 * plane, offsets)));
+                green =
+                    hn::Add(green, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + plane, offsets)));
+                blue = hn::Add(blue,
+                               hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 2 * plane, offsets)));
                 if constexpr (HasAlpha) {
-                    alpha = hn::Add(alpha, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 3 * plane, offsets)));
+                    alpha = hn::Add(
+                        alpha, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 3 * plane, offsets)));
                 }
             }
             store(x, y, red, green, blue, alpha);
         }
     }
 
-    HWY_INLINE void store(usize x, usize y, Floats red, Floats green, Floats blue, Floats alpha) const {
+    HWY_INLINE void store(usize x, usize y, Floats red, Floats green, Floats blue,
+                          Floats alpha) const {
         if (LinearImage& linear = m_pass.linearResult; !linear.empty()) {
             hn::Store(red, df, linear.row(y, 0) + x);
             hn::Store(green, df, linear.row(y, 1) + x);
@@ -302,16 +311,19 @@ private:
         if (HasAlpha && m_pass.settings.weightsByAlpha) {
             // Just outside a shape the weights are negative, and the quotient is still its colour.
             const Floats least = splat(kLeastWeight / 2);
-            const Floats scale = hn::Div(splat(1), hn::IfThenElse(hn::Lt(hn::Abs(alpha), least), least, alpha));
+            const Floats scale =
+                hn::Div(splat(1), hn::IfThenElse(hn::Lt(hn::Abs(alpha), least), least, alpha));
             red = hn::Mul(red, scale);
             green = hn::Mul(green, scale);
             blue = hn::Mul(blue, scale);
         }
         if (m_pass.settings.usage == TextureUsage::Normal) renormalize(red, green, blue);
         const bool isSrgb = m_pass.settings.usage == TextureUsage::Color;
-        const Ints redGreen = hn::Or(toChannel<0>(toCode(red, isSrgb)), toChannel<1>(toCode(green, isSrgb)));
+        const Ints redGreen =
+            hn::Or(toChannel<0>(toCode(red, isSrgb)), toChannel<1>(toCode(green, isSrgb)));
         const Floats alphaCode = HasAlpha ? toCode(alpha, false) : splat(255);
-        return hn::Or(redGreen, hn::Or(toChannel<2>(toCode(blue, isSrgb)), toChannel<3>(alphaCode)));
+        return hn::Or(redGreen,
+                      hn::Or(toChannel<2>(toCode(blue, isSrgb)), toChannel<3>(alphaCode)));
     }
 
     static HWY_INLINE Floats toCode(Floats value, bool isSrgb) {

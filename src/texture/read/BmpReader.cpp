@@ -110,7 +110,8 @@ Result<RowFormat> readBmpMasks(const BmpHeader& header) {
     ChannelMasks format{header.bits / 8, {}};
     std::memcpy(format.masks.data(), &header.info[kInfoHeaderBytes], maskBytes);
     if (header.bits == 16) {
-        for (u32& mask : format.masks) mask &= 0xFFFF;
+        for (u32& mask : format.masks)
+            mask &= 0xFFFF;
     }
     if ((format.masks[0] | format.masks[1] | format.masks[2]) == 0) {
         return failure("it is corrupt: its colour masks are empty");

@@ -72,7 +72,9 @@ private:
         return {};
     }
 
-    static JpegDecoder& of(j_common_ptr jpeg) { return *static_cast<JpegDecoder*>(jpeg->client_data); }
+    static JpegDecoder& of(j_common_ptr jpeg) {
+        return *static_cast<JpegDecoder*>(jpeg->client_data);
+    }
 
     [[noreturn]] void fail(const char* cause) {
         m_error.message = cause;
@@ -122,7 +124,8 @@ private:
         for (u8* texel = image.pixels.begin(); texel != image.pixels.end(); texel += 4) {
             const u32 light = texel[3] ^ inversion;
             for (usize channel = 0; channel < 3; ++channel) {
-                texel[channel] = static_cast<u8>(((texel[channel] ^ inversion) * light + 127) / 255);
+                texel[channel] =
+                    static_cast<u8>(((texel[channel] ^ inversion) * light + 127) / 255);
             }
             texel[3] = 255;
         }

@@ -60,7 +60,8 @@ Result<PngHeader> readPngHeader(Bytes file) {
     Bytes rest = file.subspan(kPngSignature.size());
     const auto chunk = takeChunk(rest);
     if (!chunk) return truncatedHeader();
-    if (chunk->type() == "CgBI") return failure("it is in Xcode's CgBI form; use the original file");
+    if (chunk->type() == "CgBI")
+        return failure("it is in Xcode's CgBI form; use the original file");
     const Bytes body = chunk->body();
     if (chunk->type() != "IHDR" || body.size() != kPngHeaderBytes) {
         return failure("it is corrupt: it does not start with an IHDR chunk");

@@ -60,7 +60,8 @@ public:
         expandRow(m_format, m_header.depth == 16 ? m_narrowed.data() : row, count, rgba);
         if (m_key.empty()) return;
         for (usize x = 0; x < count; ++x, row += m_key.size()) {
-            if (row[0] == m_key[0] && std::equal(m_key.begin(), m_key.end(), row)) rgba[x * 4 + 3] = 0;
+            if (row[0] == m_key[0] && std::equal(m_key.begin(), m_key.end(), row))
+                rgba[x * 4 + 3] = 0;
         }
     }
 
@@ -94,13 +95,14 @@ private:
 Buffer joinPieces(const std::vector<Bytes>& pieces, usize size) {
     Buffer joined(size);
     u8* end = joined.data();
-    for (const Bytes piece : pieces) end = std::copy(piece.begin(), piece.end(), end);
+    for (const Bytes piece : pieces)
+        end = std::copy(piece.begin(), piece.end(), end);
     return joined;
 }
 
 Status inflateRows(Bytes stream, ImageSize size, std::span<u8> rows) {
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
+        inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
     usize written = 0;
     const auto inflateInto = [&](std::span<u8> to) {
@@ -130,7 +132,8 @@ Status decodePass(const PngChunks& png, PngPass pass, const u8*& filtered, Image
 
     for (usize y = pass.firstY; y < image.height; y += pass.stepY, filtered += rowBytes + 1) {
         const PngFilter filter{*filtered};
-        if (filter > PngFilter::Paeth) return failure("it is corrupt: unknown filter {}", *filtered);
+        if (filter > PngFilter::Paeth)
+            return failure("it is corrupt: unknown filter {}", *filtered);
         unfilterPngRow(filter, png.header.rowBytes(1), filtered + 1, above.data(), rowBytes,
                        row.data());
         expander.expand(row.data(), size.width, sparse.empty() ? image.row(y) : sparse.data());
@@ -158,14 +161,15 @@ Result<Image> decodePng(Bytes file, CookContext& context) {
         filteredBytes += (header.rowBytes(size.width) + 1) * size.height;
     }
     usize streamBytes = 0;
-    for (const Bytes piece : png->data) streamBytes += piece.size();
+    for (const Bytes piece : png->data)
+        streamBytes += piece.size();
     if (filteredBytes / kMostInflation >= streamBytes) return truncatedTexels(header.size);
 
     // Rows that come in order are inflated into the end of the image's own memory: expanding each
     // one then overwrites only rows that are done with.
     const usize texelBytes = header.size.texelCount() * 4;
-    const usize room = header.isInterlaced ? texelBytes + filteredBytes
-                                           : std::max(texelBytes, filteredBytes);
+    const usize room =
+        header.isInterlaced ? texelBytes + filteredBytes : std::max(texelBytes, filteredBytes);
     Image image{header.size.width, header.size.height, Buffer(room + kPngRowSlack)};
     const std::span<u8> rows(image.pixels.data() + room - filteredBytes, filteredBytes);
     std::fill_n(image.pixels.data() + room, kPngRowSlack, u8{0});
@@ -176,7 +180,8 @@ Result<Image> decodePng(Bytes file, CookContext& context) {
     }
 
     const u8* filtered = rows.data();
-    for (const PngPass pass : passes) CF_TRY(decodePass(*png, pass, filtered, image));
+    for (const PngPass pass : passes)
+        CF_TRY(decodePass(*png, pass, filtered, image));
     image.pixels.truncate(texelBytes);
     return image;
 }

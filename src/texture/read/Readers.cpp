@@ -18,10 +18,10 @@ struct ForeignSignature {
 
 /// What people most often save under the wrong extension.
 constexpr ForeignSignature kForeignSignatures[] = {
-    {0, "GIF8", "a GIF"},          {0, "8BPS", "a Photoshop"},   {0, "DDS ", "a DDS"},
-    {0, {"II*\0", 4}, "a TIFF"},   {0, {"MM\0*", 4}, "a TIFF"},  {1, "KTX ", "a KTX"},
-    {4, "ftyp", "an AVIF or HEIF"}, {0, "gimp xcf", "a GIMP"},   {0, "<", "an SVG or HTML"},
-    {0, "v/1\x01", "an OpenEXR"},  {0, "#?RADIANCE", "a Radiance HDR"}};
+    {0, "GIF8", "a GIF"},           {0, "8BPS", "a Photoshop"},         {0, "DDS ", "a DDS"},
+    {0, {"II*\0", 4}, "a TIFF"},    {0, {"MM\0*", 4}, "a TIFF"},        {1, "KTX ", "a KTX"},
+    {4, "ftyp", "an AVIF or HEIF"}, {0, "gimp xcf", "a GIMP"},          {0, "<", "an SVG or HTML"},
+    {0, "v/1\x01", "an OpenEXR"},   {0, "#?RADIANCE", "a Radiance HDR"}};
 
 Result<const ImageReader*> findReader(Bytes file) {
     // TGA has no signature, so it is tried last.
@@ -60,14 +60,16 @@ Status checkImageSize(ImageSize size) {
 Status checkImage(const Image& image) {
     CF_TRY(checkImageSize(image.size()));
     if (image.pixels.size() == image.size().texelCount() * 4) return {};
-    return failure("{} bytes are not {}x{} RGBA8 texels", image.pixels.size(), image.width, image.height);
+    return failure("{} bytes are not {}x{} RGBA8 texels", image.pixels.size(), image.width,
+                   image.height);
 }
 
 void settleAlpha(Image& image, bool isDeclared, CookContext& context) {
     const AlphaKind alpha = classifyAlpha(image.pixels);
     if (alpha == AlphaKind::Opaque) return;
     if (alpha != AlphaKind::Empty) {
-        if (!isDeclared) context.note("the header declares no alpha, but the texels have it; it is kept");
+        if (!isDeclared)
+            context.note("the header declares no alpha, but the texels have it; it is kept");
         return;
     }
     if (isDeclared) {

@@ -9,10 +9,12 @@ void expandTexels(ByteOrder order, const u8* from, usize count, u8* rgba) {
 
 void expandTexels(const Palette& palette, const u8* from, usize count, u8* rgba) {
     const auto lookUp = [count, rgba, colors = palette.colors.data()](auto indexAt) {
-        for (usize x = 0; x < count; ++x) std::memcpy(rgba + x * 4, &colors[indexAt(x)], 4);
+        for (usize x = 0; x < count; ++x)
+            std::memcpy(rgba + x * 4, &colors[indexAt(x)], 4);
     };
     if (palette.bits == 8) return lookUp([from](usize x) { return from[x]; });
-    if (palette.bits == 16) return lookUp([from](usize x) { return loadUnaligned<u16>(from + x * 2); });
+    if (palette.bits == 16)
+        return lookUp([from](usize x) { return loadUnaligned<u16>(from + x * 2); });
     lookUp([from, bits = palette.bits](usize x) {
         return (from[x * bits / 8] >> (8 - bits - x * bits % 8)) & ((1U << bits) - 1);
     });
@@ -22,7 +24,8 @@ void expandTexels(const ChannelMasks& format, const u8* from, usize count, u8* r
     for (usize channel = 0; channel < 4; ++channel) {
         const u32 mask = format.masks[channel];
         if (mask == 0) {
-            for (usize x = 0; x < count; ++x) rgba[x * 4 + channel] = kOpaqueBlack[channel];
+            for (usize x = 0; x < count; ++x)
+                rgba[x * 4 + channel] = kOpaqueBlack[channel];
             continue;
         }
         const f64 scale = 255.0 / mask;

@@ -21,9 +21,9 @@ struct TgaHeader {
     explicit TgaHeader(Bytes file)
         : idBytes(file[0]), hasMap(file[1] != 0), kind(static_cast<TgaKind>(file[2] & ~8)),
           isRunLength((file[2] & 8) != 0), mapFirst(loadUnaligned<u16>(&file[3])),
-          mapCount(loadUnaligned<u16>(&file[5])), mapBits(file[7]),
-          size{loadUnaligned<u16>(&file[12]), loadUnaligned<u16>(&file[14])}, bits(file[16]),
-          declaresAlpha((file[17] & 15) != 0), isRightToLeft((file[17] & 16) != 0),
+          mapCount(loadUnaligned<u16>(&file[5])),
+          mapBits(file[7]), size{loadUnaligned<u16>(&file[12]), loadUnaligned<u16>(&file[14])},
+          bits(file[16]), declaresAlpha((file[17] & 15) != 0), isRightToLeft((file[17] & 16) != 0),
           isTopDown((file[17] & 32) != 0), isInterleaved((file[17] & 192) != 0) {}
 
     usize texelBytes() const { return (bits + 7) / 8; }
@@ -100,8 +100,8 @@ public:
         u8* to = texels.data();
         usize skipped = m_rows[y].skippedTexels;
         for (const u8* packet = &m_data[m_rows[y].packet]; to != texels.end(); skipped = 0) {
-            const usize size =
-                std::min<usize>((packetTexels(*packet) - skipped) * m_texelBytes, texels.end() - to);
+            const usize size = std::min<usize>((packetTexels(*packet) - skipped) * m_texelBytes,
+                                               texels.end() - to);
             if (isRepeat(*packet)) {
                 std::memcpy(to, packet + 1, m_texelBytes);
                 for (usize done = m_texelBytes; done < size; done *= 2) {
@@ -146,7 +146,8 @@ Image expandTga(const TgaHeader& header, const RowFormat& format, Threading::Job
         u8* row = image.row(header.isTopDown ? y : image.height - 1 - y);
         expandRow(format, storedRow(y).data(), image.width, row);
         if (!header.isRightToLeft) return;
-        for (u8 *left = row, *right = row + image.rowBytes() - 4; left < right; left += 4, right -= 4) {
+        for (u8 *left = row, *right = row + image.rowBytes() - 4; left < right;
+             left += 4, right -= 4) {
             std::swap_ranges(left, left + 4, right);
         }
     });
@@ -179,7 +180,8 @@ void divideByAlpha(Image& image) {
     for (u8* texel = image.pixels.begin(); texel != image.pixels.end(); texel += 4) {
         const int alpha = texel[3];
         for (usize channel = 0; channel < 3 && alpha != 0; ++channel) {
-            texel[channel] = static_cast<u8>(std::min((texel[channel] * 255 + alpha / 2) / alpha, 255));
+            texel[channel] =
+                static_cast<u8>(std::min((texel[channel] * 255 + alpha / 2) / alpha, 255));
         }
     }
 }
