@@ -3,6 +3,8 @@
 // Everything in Caffeine::Runtime, which is what a game links.
 
 #include <caffeine/assets/AssetManager.hpp>
+#include <caffeine/audio/AudioSystem.hpp>
+#include <caffeine/audio/Wav.hpp>
 #include <caffeine/core/Array.hpp>
 #include <caffeine/core/Color.hpp>
 #include <caffeine/core/FixedString.hpp>

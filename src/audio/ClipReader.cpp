@@ -1,0 +1,106 @@
+#include "audio/ClipReader.hpp"
+
+#include "audio/Loop.hpp"
+
+namespace Caffeine::Audio {
+namespace {
+
+/// Source frames that one pass of a resampler may advance by. Small enough to stay in cache.
+constexpr u32 kPassFrames = 4096;
+constexpr u32 kCubicReach = 2;
+
+Loop loopOf(const AudioClip& clip) {
+    return Loop::within(static_cast<u32>(clip.frames()), clip.loopStart, clip.loopEnd);
+}
+
+/// Decodes the frames from `first` to `end` in the order that the playhead meets them: across the
+/// loop's seam in both directions, and silent outside the clip.
+void decodeAround(const AudioClip& clip, const Playhead& playhead, i64 first, i64 end, Planes out) {
+    const auto frames = static_cast<u32>(clip.frames());
+    const Loop loop = loopOf(clip);
+    const u32 jump = playhead.loops ? loop.jumpAfter(playhead.frame(), frames) : frames;
+    for (i64 at = first; at < end;) {
+        i64 from = at;
+        i64 count = end - at;
+        bool isSilent = false;
+        if (playhead.jumpedFrom != 0 && at < loop.start) {
+            const i64 length = playhead.jumpedFrom - loop.start;
+            from = playhead.jumpedFrom - 1 - (loop.start - at - 1) % length;
+            count = std::min(count, playhead.jumpedFrom - from);
+        } else if (at < 0) {
+            isSilent = true;
+            count = std::min(count, -at);
+        } else if (at < jump) {
+            count = std::min(count, jump - at);
+        } else if (playhead.loops) {
+            from = loop.fold(static_cast<u64>(at), jump);
+            count = std::min(count, loop.end - from);
+        } else {
+            isSilent = true;
+        }
+
+        const Planes to = out + static_cast<usize>(at - first);
+        if (isSilent) {
+            std::fill_n(to.left, count, 0.0f);
+            std::fill_n(to.right, count, 0.0f);
+        } else {
+            decodePcm(clip.data + from * clip.frameBytes(), clip.channels, clip.bitsPerSample,
+                      static_cast<u32>(count), to);
+        }
+        at += count;
+    }
+}
+
+} // namespace
+
+void Playhead::advance(const AudioClip& clip, u32 outputFrames) {
+    const Loop loop = loopOf(clip);
+    const u32 jump = loop.jumpAfter(frame(), static_cast<u32>(clip.frames()));
+    position += outputFrames * step;
+    if (loops && frame() >= jump) {
+        jumpedFrom = frame() - jump < loop.end - loop.start ? jump : loop.end;
+        position = loop.fold(frame(), jump) * kOneFrame + position % kOneFrame;
+    }
+}
+
+ClipReader::ClipReader()
+    : m_source(kPassFrames + 2 * SincBank::kMaxReach + 2), m_output(kBlockFrames) {}
+
+Planes ClipReader::read(const AudioClip& clip, Playhead& playhead, u32 frames) {
+    const Planes output = m_output.planes(clip.channels);
+    if (playhead.step == kOneFrame && playhead.position % kOneFrame == 0) {
+        decodeAround(clip, playhead, playhead.frame(), i64{playhead.frame()} + frames, output);
+        playhead.advance(clip, frames);
+        return output;
+    }
+
+    const SincFilter* filter =
+        m_resampler == Resampler::Sinc ? &m_bank.filterFor(playhead.step) : nullptr;
+    const u32 reach = filter ? filter->taps / 2 : kCubicReach;
+    const Planes source = m_source.planes(clip.channels);
+    for (u32 done = 0; done < frames;) {
+        const auto count =
+            static_cast<u32>(std::min<u64>(frames - done, kPassFrames * kOneFrame / playhead.step));
+        const u64 fraction = playhead.position % kOneFrame;
+        // One frame more than the last position needs, as the cubic may round it up.
+        const auto span =
+            static_cast<i64>((fraction + (count - 1) * playhead.step) / kOneFrame) + 2;
+        const i64 first = playhead.frame();
+        decodeAround(clip, playhead, first - reach, first + span + reach, source);
+
+        for (u32 channel = 0; channel < clip.channels; ++channel) {
+            const f32* from = (channel == 0 ? source.left : source.right) + reach;
+            f32* to = (channel == 0 ? output.left : output.right) + done;
+            if (filter) {
+                resampleSinc(*filter, from, fraction, playhead.step, count, to);
+            } else {
+                resampleCubic(from, fraction, playhead.step, count, to);
+            }
+        }
+        playhead.advance(clip, count);
+        done += count;
+    }
+    return output;
+}
+
+} // namespace Caffeine::Audio

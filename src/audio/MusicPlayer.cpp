@@ -1,0 +1,117 @@
+#include "audio/MusicPlayer.hpp"
+
+#include <caffeine/debug/LogSystem.hpp>
+
+#include "audio/Parameters.hpp"
+
+#include <utility>
+
+namespace Caffeine::Audio {
+
+bool MusicPlayer::play(Request request) {
+    if (m_mixer.music().deckCount() == 0) {
+        CF_ERROR("Audio", "%s: cannot play music with no music channel", request.name.c_str());
+        return false;
+    }
+    const Assets::LoadStatus status = request.asset.status();
+    if (status == Assets::LoadStatus::Unloaded || status == Assets::LoadStatus::Failed)
+        return false;
+    m_loading = std::move(request);
+    m_command.isPaused = false;
+    startIfLoaded();
+    return true;
+}
+
+void MusicPlayer::startIfLoaded() {
+    if (!m_loading || m_loading->asset.status() == Assets::LoadStatus::Loading) return;
+    Request request = *std::exchange(m_loading, std::nullopt);
+    auto pinned = request.asset.pin();
+    if (!pinned) {
+        send();
+        return;
+    }
+    const MusicOptions& options = request.options;
+    ++m_command.track;
+    if (!request.isCrossfade) ++m_command.cut;
+    m_command.fadeFrames = fadeFrames(options.fadeInSeconds);
+    m_command.rampsIn = options.startSeconds > 0.0;
+    m_command.gain = panned(volumeOr(options.volume, 0.0f), 0.0f, pinned->metadata.channels).left;
+    m_asset = std::move(request.asset);
+    startStream({std::move(pinned), std::move(request.name), options.loop}, options.startSeconds);
+}
+
+void MusicPlayer::startStream(MusicStream::Track track, f64 seconds) {
+    const Assets::AudioMetadata& sound = track.asset->metadata;
+    const u32 frame = frameAt(seconds, sound.sampleRate, sound.sampleCount);
+    m_stream = m_streamer.add(
+        std::make_unique<MusicStream>(std::move(track), frame, m_mixer.sampleRate()));
+    ++m_command.take;
+    send();
+}
+
+void MusicPlayer::stop(f32 fadeSeconds) {
+    m_loading.reset();
+    m_stream.reset();
+    m_asset.reset();
+    ++m_command.track;
+    m_command.fadeFrames = fadeFrames(fadeSeconds);
+    if (m_command.fadeFrames == 0) ++m_command.cut;
+    ++m_command.take;
+    send();
+}
+
+void MusicPlayer::setPaused(bool isPaused) {
+    m_command.isPaused = isPaused;
+    send();
+}
+
+void MusicPlayer::seek(f64 seconds) {
+    if (std::isnan(seconds)) return;
+    if (m_loading) {
+        m_loading->options.startSeconds = seconds;
+    } else if (m_stream) {
+        m_command.rampsIn = true;
+        startStream(m_stream->track(), seconds);
+    }
+}
+
+void MusicPlayer::update() {
+    startIfLoaded();
+    if (m_stream && m_stream->ring().isSpent()) {
+        m_stream.reset();
+        m_asset.reset();
+        send();
+    }
+    m_mixer.music().mailbox().releaseSuperseded();
+}
+
+bool MusicPlayer::isPlaying() const {
+    return !m_command.isPaused && (m_loading || (m_stream && !m_stream->ring().isSpent()));
+}
+
+f64 MusicPlayer::duration() const {
+    if (!m_stream) return 0.0;
+    const Assets::AudioMetadata& sound = m_stream->track().asset->metadata;
+    return static_cast<f64>(sound.sampleCount) / sound.sampleRate;
+}
+
+void MusicPlayer::waitForData() {
+    while (m_mixer.music().isShortOfData()) {
+        m_streamer.hurry();
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+}
+
+/// 0 stands for a cut, which the mixer ramps. No fade is shorter than that ramp.
+u32 MusicPlayer::fadeFrames(f32 seconds) const {
+    constexpr u32 kLongest = u32{1} << 31;
+    const u32 frames = frameAt(seconds, m_mixer.sampleRate(), kLongest);
+    return frames == 0 ? 0 : std::max(frames, m_mixer.rampFrames());
+}
+
+void MusicPlayer::send() {
+    m_command.ring = m_stream ? &m_stream->ring() : nullptr;
+    m_mixer.music().mailbox().send(m_command, m_stream);
+}
+
+} // namespace Caffeine::Audio

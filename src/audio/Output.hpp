@@ -1,0 +1,54 @@
+#pragma once
+
+#include <caffeine/debug/Profiler.hpp>
+#include <caffeine/platform/AudioDevice.hpp>
+
+#include "audio/Mixer.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace Caffeine::Audio {
+
+/// Runs a mixer in real time: from a device's callback while there is one that calls, and otherwise
+/// from a clock, into nothing. Its methods are for the main thread.
+class Output {
+public:
+    /// Warns, once, if `device` is an error or fails to start.
+    Output(Mixer& mixer, Result<std::unique_ptr<Platform::AudioDevice>> device);
+    ~Output();
+
+    /// Notices the loss of the device, and from then on tries now and then to open another.
+    void update();
+    bool hasDevice() const { return m_device && !m_isStalled.load(std::memory_order_relaxed); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Status connect(Result<std::unique_ptr<Platform::AudioDevice>> device);
+    void render(f32* stereo, u32 frames);
+    void runClock();
+
+    Mixer& m_mixer;
+#if CF_PROFILER_MACROS
+    Debug::ProfileTrack m_track{"Audio", {Mixer::kProfileScope}};
+#endif
+    /// Set by whichever of the device and the clock is in the mixer. The other never waits for it.
+    std::atomic_flag m_isRendering;
+    /// When the clock takes over, unless the device calls again first.
+    std::atomic<Clock::time_point> m_deviceDeadline{};
+    std::atomic<bool> m_isStalled{false};
+
+    std::unique_ptr<Platform::AudioDevice> m_device;
+    bool m_hasHadDevice = false;
+    Clock::time_point m_nextCheck;
+
+    std::mutex m_mutex;
+    std::condition_variable m_wake;
+    bool m_isStopping = false;
+    std::thread m_clock;
+};
+
+} // namespace Caffeine::Audio

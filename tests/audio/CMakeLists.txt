@@ -1,0 +1,5 @@
+caffeine_add_tests(LIBRARIES Caffeine::Runtime PkgConfig::CaffeineRuntimeLibs)
+# SystemCalls.cpp stands between Caffeine and these.
+target_link_options(audio_tests PRIVATE
+    LINKER:--wrap=pthread_mutex_lock LINKER:--wrap=pread)
+target_compile_definitions(audio_tests PRIVATE CF_HAS_SDL3=$<BOOL:${SDL3_FOUND}>)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <caffeine/core/Types.hpp>
+
+#include <atomic>
+
+// Watches the locks and file reads of all statically linked code, which includes Caffeine.
+namespace Caffeine::Testing {
+
+/// How many times the calling thread has locked a mutex or read a file.
+usize blockingCallsOfThisThread();
+
+struct Disk {
+    /// While set, reads wait.
+    std::atomic<bool> isStalled{false};
+    std::atomic<usize> largestRead{0};
+    std::atomic<usize> bytesRead{0};
+};
+inline Disk disk;
+
+} // namespace Caffeine::Testing
