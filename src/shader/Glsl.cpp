@@ -45,6 +45,33 @@ private:
     std::string m_failure;
 };
 
+/// Refuses a syntax tree so deep that glslang's recursive passes would overflow the stack. The
+/// parser limits nesting itself, but not a chain such as a + b + c.
+class DepthCheck final : public glslang::TIntermTraverser {
+public:
+    bool visitBinary(glslang::TVisit, glslang::TIntermBinary* node) override {
+        return enter(*node);
+    }
+    bool visitUnary(glslang::TVisit, glslang::TIntermUnary* node) override { return enter(*node); }
+    bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate* node) override {
+        return enter(*node);
+    }
+
+    Status outcome;
+
+private:
+    static constexpr int kMaxDepth = 4096;
+
+    bool enter(const TIntermNode& node) {
+        if (outcome && depth > kMaxDepth) {
+            outcome =
+                failure("{}:{}: the expression is past the limit of {} operations deep; split it",
+                        node.getLoc().getStringNameOrNum(false), node.getLoc().line, kMaxDepth);
+        }
+        return static_cast<bool>(outcome);
+    }
+};
+
 /// Passes on the warnings in glslang's log, and returns its errors.
 Error readGlslangLog(const char* log, const std::string& includeFailure, CookContext& context) {
     std::string errors;
@@ -59,6 +86,8 @@ Error readGlslangLog(const char* log, const std::string& includeFailure, CookCon
         if (const usize blank = line.find(" '' : "); blank != std::string::npos) {
             line.replace(blank, line.find_first_not_of(' ', blank + 5) - blank, " ");
         }
+        // The parser's words for its own stack being full.
+        if (has("memory exhausted")) line += ": the code nests too deeply";
         if (isWarning) {
             context.warn(line);
         } else if (!includeFailure.empty() && has("'#include'")) {
@@ -112,6 +141,9 @@ Result<Buffer> compileGlsl(Assets::ShaderStage stage, const ShaderEncodeOptions&
         shader.parse(GetDefaultResources(), kDefaultGlslVersion, false, kGlslangRules, includer);
     const Error parseErrors = readGlslangLog(shader.getInfoLog(), includer.firstFailure(), context);
     if (!parsed) return parseErrors;
+    DepthCheck depthCheck;
+    if (TIntermNode* root = shader.getIntermediate()->getTreeRoot()) root->traverse(&depthCheck);
+    CF_TRY(depthCheck.outcome);
 
     glslang::TProgram program;
     program.addShader(&shader);

@@ -20,6 +20,19 @@ bool isPragmaOnce(std::string_view line) {
     return line.empty() || line.starts_with("//");
 }
 
+Status checkParentheses(std::string_view text) {
+    usize depth = 0;
+    for (const char letter : text) {
+        if (letter == '(' && ++depth > kMaxParenthesisDepth) {
+            return failure("parentheses nest past the limit of {}", kMaxParenthesisDepth);
+        }
+        if (letter == ')' && depth != 0) --depth;
+        // Those that comments leave open must not add up.
+        if (letter == ';') depth = 0;
+    }
+    return {};
+}
+
 } // namespace
 
 Result<GlslText> GlslSources::take(const std::string& path, Bytes bytes) {
@@ -37,6 +50,7 @@ Result<GlslText> GlslSources::take(const std::string& path, Bytes bytes) {
     if (rest.find('\0') != std::string_view::npos) {
         return failure("the file is UTF-16 or binary; save it as UTF-8");
     }
+    CF_TRY(checkParentheses(rest));
     if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
     while (!rest.empty()) {
         const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));

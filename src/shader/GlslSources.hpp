@@ -8,6 +8,8 @@ namespace Caffeine::Tools::Shader {
 
 inline constexpr usize kMaxIncludeDepth = 64;
 inline constexpr usize kMaxIncludes = 10000;
+/// glslang's preprocessor recurses into parentheses without a limit of its own.
+inline constexpr usize kMaxParenthesisDepth = 256;
 /// Of a shader and its includes, each counted as often as it is included.
 inline constexpr usize kMaxGlslBytes = 64 << 20;
 

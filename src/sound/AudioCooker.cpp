@@ -174,8 +174,10 @@ u64 AudioCooker::estimateMemory(const CookContext& context) const {
     constexpr u64 kCodecBytes = 8 << 20;
     const u64 least = context.source.size() + kCodecBytes;
     CookContext scratch{.fileName = context.fileName, .source = context.source};
-    const auto decoder = Sound::openSound(scratch);
+    const auto decoder = Sound::openSoundHeader(scratch);
     if (!decoder) return least;
+    // A FLAC file that gives no length has about one frame to a byte.
+    if ((*decoder)->info.frames == 0) (*decoder)->info.frames = context.source.size();
     const auto sound = planSound((*decoder)->info, m_options);
     if (!sound) return least;
     if (sound->audioFormat() == AudioFormat::Vorbis) return least + sound->pcmBytes() / 2;
@@ -183,10 +185,7 @@ u64 AudioCooker::estimateMemory(const CookContext& context) const {
 }
 
 Result<IO::CafContents> AudioCooker::cook(CookContext& context) const {
-    const auto decoder = [&] {
-        const Debug::ProfileScope scope("audio.open");
-        return Sound::openSound(context);
-    }();
+    const auto decoder = Sound::openSound(context);
     CF_TRY(decoder);
     const auto sound = planSound((*decoder)->info, m_options);
     CF_TRY(sound);

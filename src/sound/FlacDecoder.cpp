@@ -19,7 +19,7 @@ Bytes withoutId3v1Tag(Bytes file) {
 
 class FlacDecoder final : public SoundDecoder {
 public:
-    Status open(Bytes file, CookContext& context) {
+    Status open(Bytes file) {
         if (!m_decoder) throw std::bad_alloc();
         m_cursor = {file};
         CF_TRY(rewind());
@@ -29,8 +29,12 @@ public:
             waveSpeakers(m_stream.channels,
                          mask ? static_cast<u32>(std::strtoul(mask->c_str(), nullptr, 16)) : 0);
         info.frames = m_stream.total_samples;
+        return {};
+    }
+
+    Status survey(CookContext& context) override {
         if (info.frames == 0) {
-            m_cursor.bytes = withoutId3v1Tag(file);
+            m_cursor.bytes = withoutId3v1Tag(m_cursor.bytes);
             CF_TRY(countFrames(*this));
         }
         info.loop = m_comments.loop(info, info.sampleRate, context);
@@ -127,8 +131,8 @@ private:
 
 } // namespace
 
-OpenedSound openFlac(Bytes file, CookContext& context) {
-    return openAs<FlacDecoder>(file, context);
+OpenedSound openFlac(Bytes file) {
+    return openAs<FlacDecoder>(file);
 }
 
 } // namespace Caffeine::Tools::Sound

@@ -10,7 +10,7 @@ namespace {
 /// libsndfile is not used here: it stops at its guess of the length of a file that declares none.
 class Mp3Decoder final : public SoundDecoder {
 public:
-    Status open(Bytes file, CookContext& context) {
+    Status open(Bytes file) {
         mpg123_handle* handle = m_handle.get();
         if (!handle) return failure("libmpg123 was built without its generic decoder");
         m_cursor = {file};
@@ -34,8 +34,14 @@ public:
         info.sampleRate = static_cast<u32>(rate);
         info.speakers = waveSpeakers(channels);
         m_block.resize(kBlockFrames * channels);
+        info.frames = std::max<off_t>(mpg123_length(handle), 0);
+        return {};
+    }
+
+    Status survey(CookContext& context) override {
         CF_TRY(measure(context));
-        info.loop = readComments().loop(info, info.sampleRate, context);
+        // An MP3 inside a WAV file has its loop from there.
+        if (!info.loop) info.loop = readComments().loop(info, info.sampleRate, context);
         return {};
     }
 
@@ -101,8 +107,8 @@ private:
 
 } // namespace
 
-OpenedSound openMp3(Bytes file, CookContext& context) {
-    return openAs<Mp3Decoder>(file, context);
+OpenedSound openMp3(Bytes file) {
+    return openAs<Mp3Decoder>(file);
 }
 
 } // namespace Caffeine::Tools::Sound

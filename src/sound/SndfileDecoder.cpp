@@ -105,7 +105,7 @@ OpenedSound openWave(Bytes file, CookContext& context) {
     const auto chunks = readWaveChunks(file, context);
     CF_TRY(chunks);
     if (chunks->holdsMp3) {
-        OpenedSound decoder = openMp3(chunks->data, context);
+        OpenedSound decoder = openMp3(chunks->data);
         if (decoder) (*decoder)->info.loop = chunks->loop;
         return decoder;
     }

@@ -1,5 +1,6 @@
 #include "sound/SoundDecoder.hpp"
 
+#include <caffeine/debug/Profiler.hpp>
 #include <caffeine/io/Audio.hpp>
 
 #include "core/Ascii.hpp"
@@ -30,15 +31,15 @@ OpenedSound openOgg(Bytes file, CookContext& context) {
                                    : file.size();
     const std::string_view packet = asText(file).substr(std::min(packetOffset, file.size()));
     if (packet.starts_with("OpusHead")) return openOpus(file, context);
-    if (packet.starts_with("\177FLAC")) return openFlac(file, context);
-    return openVorbis(file, context);
+    if (packet.starts_with("\177FLAC")) return openFlac(file);
+    return openVorbis(file);
 }
 
 OpenedSound openByContent(CookContext& context) {
     const Bytes file = withoutId3Tags(context.source);
     const std::string_view magic = asText(file).substr(0, 4);
     if (magic == "OggS") return openOgg(file, context);
-    if (magic == "fLaC") return openFlac(file, context);
+    if (magic == "fLaC") return openFlac(file);
     for (const char* container : {"RIFF", "RIFX", "RF64", "riff", "FORM"}) {
         if (magic == container) return openWave(file, context);
     }
@@ -48,7 +49,7 @@ OpenedSound openByContent(CookContext& context) {
     // MPEG audio has no header, and may start with padding or in the middle of a frame.
     const bool startsWithSync = file.size() > 1 && file[0] == 0xFF && file[1] >= 0xE0;
     if (startsWithSync || lowerCase(context.fileName).ends_with(".mp3")) {
-        return openMp3(context.source, context);
+        return openMp3(context.source);
     }
     return failure("not a WAV, AIFF, FLAC, MP3, Vorbis or Opus file");
 }
@@ -88,9 +89,18 @@ void fitLoop(SoundInfo& info, CookContext& context) {
 
 } // namespace
 
-OpenedSound openSound(CookContext& context) {
+OpenedSound openSoundHeader(CookContext& context) {
     OpenedSound decoder = openByContent(context);
     CF_TRY(decoder);
+    CF_TRY(checkLimits((*decoder)->info));
+    return decoder;
+}
+
+OpenedSound openSound(CookContext& context) {
+    const Debug::ProfileScope scope("audio.open");
+    OpenedSound decoder = openSoundHeader(context);
+    CF_TRY(decoder);
+    CF_TRY((*decoder)->survey(context));
     CF_TRY(checkLimits((*decoder)->info));
     fitLoop((*decoder)->info, context);
     return decoder;

@@ -38,6 +38,9 @@ public:
     SoundDecoder& operator=(const SoundDecoder&) = delete;
     virtual ~SoundDecoder() = default;
 
+    /// Corrects what the header said, and finds the loop, reading as much of the file as that
+    /// takes.
+    virtual Status survey(CookContext&) { return {}; }
     /// The next frames, valid until the next call; none at the end.
     virtual Result<Samples> next() = 0;
     virtual Status rewind() = 0;
@@ -48,21 +51,23 @@ public:
 using OpenedSound = Result<std::unique_ptr<SoundDecoder>>;
 
 /// Opens the context's source by what it holds, whatever its name. The decoder's info is within
-/// the limits, and its loop is inside the sound.
+/// the limits, but is only what the header says.
+OpenedSound openSoundHeader(CookContext& context);
+/// Opens and surveys the context's source. The loop is inside the sound.
 OpenedSound openSound(CookContext& context);
 
-OpenedSound openFlac(Bytes file, CookContext& context);
-OpenedSound openMp3(Bytes file, CookContext& context);
-OpenedSound openVorbis(Bytes file, CookContext& context);
+OpenedSound openFlac(Bytes file);
+OpenedSound openMp3(Bytes file);
+OpenedSound openVorbis(Bytes file);
 OpenedSound openOpus(Bytes file, CookContext& context);
 /// WAV, AIFF and their relatives.
 OpenedSound openWave(Bytes file, CookContext& context);
 
-/// Opens a `Decoder`, which has `Status open(Bytes, CookContext&)`.
+/// Opens a `Decoder`, which has `Status open(Bytes)`.
 template <typename Decoder>
-OpenedSound openAs(Bytes file, CookContext& context) {
+OpenedSound openAs(Bytes file) {
     auto decoder = std::make_unique<Decoder>();
-    CF_TRY(decoder->open(file, context));
+    CF_TRY(decoder->open(file));
     return std::unique_ptr<SoundDecoder>(std::move(decoder));
 }
 

@@ -38,10 +38,10 @@ private:
 
 class VorbisDecoder final : public SoundDecoder {
 public:
-    Status open(Bytes file, CookContext& context) {
+    Status open(Bytes file) {
         m_bytes = file;
         CF_TRY(rewind());
-        vorbis_info& format = *ov_info(m_file.get(), 0);
+        const vorbis_info& format = *ov_info(m_file.get(), 0);
         for (int link = 1; link < ov_streams(m_file.get()); ++link) {
             const vorbis_info& other = *ov_info(m_file.get(), link);
             if (other.rate != format.rate || other.channels != format.channels) {
@@ -51,14 +51,21 @@ public:
         info.sampleRate = static_cast<u32>(format.rate);
         info.speakers = vorbisSpeakers(format.channels);
 
-        VorbisClock clock(format);
-        const auto layout = scanOgg(file, [&](ogg_packet& packet) { clock.add(packet); });
+        info.frames = ov_pcm_total(m_file.get(), -1);
+        return {};
+    }
+
+    Status survey(CookContext& context) override {
+        VorbisClock clock(*ov_info(m_file.get(), 0));
+        const auto layout = scanOgg(m_bytes, [&](ogg_packet& packet) { clock.add(packet); });
         CF_TRY(layout);
         if (!layout->isFinished) context.warn(kUnfinishedOgg);
-        const i64 stated = ov_pcm_total(m_file.get(), -1);
-        info.frames = stated;
-        if (info.frames <= kMaxFrames && !clock.confirms(stated)) CF_TRY(countFrames(*this));
-        info.isPlayableVorbis = layout->streams == 1 && std::cmp_equal(info.frames, stated);
+        const u64 stated = info.frames;
+        if (!clock.confirms(static_cast<i64>(stated))) CF_TRY(countFrames(*this));
+        if (info.frames != stated)
+            context.warn(
+                fmt::format("the Vorbis stream claims {} frames, but has {}", stated, info.frames));
+        info.isPlayableVorbis = layout->streams == 1 && info.frames == stated;
 
         Comments comments;
         const vorbis_comment& list = *ov_comment(m_file.get(), 0);
@@ -102,8 +109,8 @@ private:
 
 } // namespace
 
-OpenedSound openVorbis(Bytes file, CookContext& context) {
-    return openAs<VorbisDecoder>(file, context);
+OpenedSound openVorbis(Bytes file) {
+    return openAs<VorbisDecoder>(file);
 }
 
 } // namespace Caffeine::Tools::Sound

@@ -167,6 +167,22 @@ TEST_F(ShaderCooker, IncludesHaveLimits) {
     EXPECT_TRUE(failsWith(cook("a.frag", source), "include itself"));
 }
 
+TEST_F(ShaderCooker, DeepExpressionsAreRefusedBeforeTheyOverflowTheStack) {
+    const auto sum = [&](int terms) {
+        std::string source = kVersion + "float a;\nvoid main() { a = a";
+        for (int term = 1; term < terms; ++term) {
+            source += " + a";
+        }
+        return cook("a.frag", source + "; }");
+    };
+    EXPECT_TRUE(sum(4000));
+    EXPECT_TRUE(failsWith(sum(30000), "a.frag:3: the expression is past the limit of 4096"));
+    EXPECT_TRUE(
+        failsWith(cook("a.frag", kVersion + "#if " + std::string(200000, '(')), "limit of 256"));
+    EXPECT_TRUE(failsWith(cook("a.frag", kVersion + "void main() " + std::string(20000, '{')),
+                          "nests too deeply"));
+}
+
 TEST_F(ShaderCooker, DefinesReachTheSource) {
     const std::string expected = red();
     options.defines = {"ONE", "TINT = vec4(ONE, 0, 0, 1)"};
