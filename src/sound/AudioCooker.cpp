@@ -6,6 +6,7 @@
 #include "core/Ascii.hpp"
 #include "core/Failure.hpp"
 #include "sound/Conversion.hpp"
+#include "sound/SampleKernels.hpp"
 #include "sound/SoundWriter.hpp"
 #include "sound/WaveChunks.hpp"
 
@@ -75,13 +76,6 @@ Result<AudioMetadata> planSound(const Sound::SoundInfo& source, const AudioEncod
     return sound;
 }
 
-f32 peakOf(Sound::Samples samples, f32 peak) {
-    for (const f32 sample : samples) {
-        peak = std::max(peak, std::abs(sample));
-    }
-    return peak;
-}
-
 /// The gain that brings the converted sound's peak to `wanted`.
 Result<f32> normalizingGain(Sound::SoundDecoder& decoder, const AudioMetadata& sound, f32 wanted,
                             CookContext& context) {
@@ -89,8 +83,9 @@ Result<f32> normalizingGain(Sound::SoundDecoder& decoder, const AudioMetadata& s
     constexpr f32 kSilence = 0x1p-24f;
     const Debug::ProfileScope scope("audio.measure");
     f32 peak = 0;
-    CF_TRY(Sound::convertSound(decoder, sound,
-                               [&](Sound::Samples block) { peak = peakOf(block, peak); }));
+    CF_TRY(Sound::convertSound(decoder, sound, [&](Sound::Samples block) {
+        peak = std::max(peak, Sound::peakOf(block));
+    }));
     if (peak >= kSilence) return wanted / peak;
     context.note("the sound is silent, so it is not normalised");
     return 1.0f;
@@ -111,7 +106,7 @@ Result<Buffer> encodeSound(Sound::SoundDecoder& decoder, const AudioMetadata& so
     CF_TRY(writer);
     f32 peak = 0;
     CF_TRY(Sound::convertSound(decoder, sound, [&](Sound::Samples block) {
-        peak = peakOf(block, peak);
+        peak = std::max(peak, Sound::peakOf(block));
         (*writer)->write(block, *gain);
     }));
     if (peak * *gain > kAudibleClipping) {

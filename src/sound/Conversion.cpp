@@ -1,6 +1,7 @@
 #include "sound/Conversion.hpp"
 
 #include "core/Failure.hpp"
+#include "sound/SampleKernels.hpp"
 
 #include <soxr.h>
 
@@ -28,7 +29,7 @@ Status decodeAndMix(SoundDecoder& decoder, u32 channels, const SampleSink& sink)
         const u64 frames = std::min(block->size() / info.speakers.size(), info.frames - done);
         Samples samples = block->first(frames * info.speakers.size());
         const auto isWild = [](f32 sample) { return !(std::abs(sample) <= kLoudest); };
-        if (std::any_of(samples.begin(), samples.end(), isWild)) {
+        if (isWild(peakOf(samples))) {
             finite.resize(samples.size());
             std::replace_copy_if(samples.begin(), samples.end(), finite.begin(), isWild, 0.0f);
             samples = finite;

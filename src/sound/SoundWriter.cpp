@@ -1,11 +1,11 @@
 #include "sound/SoundWriter.hpp"
 
 #include "core/Failure.hpp"
+#include "sound/SampleKernels.hpp"
 
 #include <vorbis/vorbisenc.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace Caffeine::Tools::Sound {
 namespace {
@@ -20,14 +20,7 @@ public:
             std::copy_n(m_pcm.data(), m_usedBytes, whole.data());
             m_pcm = std::move(whole);
         }
-        // Adding this leaves the nearest integer in the low bits of the float.
-        constexpr f32 kRounder = 0x1.8p23f;
-        const f32 scale = gain * 32768;
-        auto* into = reinterpret_cast<i16*>(m_pcm.data() + m_usedBytes);
-        for (const f32 sample : frames) {
-            const f32 clipped = std::min(std::max(sample * scale, -32768.0f), 32767.0f);
-            *into++ = static_cast<i16>(std::bit_cast<u32>(clipped + kRounder));
-        }
+        toPcm16(frames, gain, reinterpret_cast<i16*>(m_pcm.data() + m_usedBytes));
         m_usedBytes += frames.size() * sizeof(i16);
     }
 

@@ -1,5 +1,7 @@
 #include "sound/TestSounds.hpp"
 
+#include <hwy/targets.h>
+
 namespace Caffeine::Testing {
 namespace {
 
@@ -76,6 +78,23 @@ TEST(AudioCooker, FloatsPastFullScaleClip) {
         must(cookSound(Wave<f32>{{0.5f, 1.0f, 2.0f, -1.0f, -70000.0f, NAN, INFINITY}}.file()));
     EXPECT_EQ(sound.samples, (std::vector<i16>{16384, 32767, 32767, -32768, -32768, 0, 0}));
     EXPECT_TRUE(contains(sound.diagnostics, "clipped"));
+}
+
+TEST(AudioCooker, EveryInstructionSetRoundsAndClipsAlike) {
+    Wave<f32> wave;
+    std::vector<i16> expected;
+    for (int repeat = 0; repeat < 5; ++repeat) {
+        wave.samples.insert(wave.samples.end(),
+                            {0.5f / 32768, 1.5f / 32768, -2.5f / 32768, 0.6f / 32768, 9, -9, NAN});
+        expected.insert(expected.end(), {0, 2, -2, 1, 32767, -32768, 0});
+    }
+    for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        const CookedSound sound = must(cookSound(wave.file()));
+        EXPECT_EQ(sound.samples, expected) << hwy::TargetName(target);
+        EXPECT_TRUE(contains(sound.diagnostics, "19.1 dB"));
+    }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(AudioCooker, ResamplerOvershootDoesNotWrap) {

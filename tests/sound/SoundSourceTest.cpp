@@ -254,6 +254,23 @@ TEST(SoundLoop, ComesFromASamplerChunk) {
     EXPECT_TRUE(contains(past.diagnostics, "moved from 9001"));
 }
 
+TEST(SoundLoop, ComesFromAnAiffSustainLoop) {
+    const std::string aiff = convertWith({"sox", "in.wav", "out.aiff"}, tone(1000).file());
+    const auto bigEndian = [](std::initializer_list<u16> words) {
+        std::string bytes;
+        for (const u16 word : words) {
+            bytes += {static_cast<char>(word >> 8), static_cast<char>(word)};
+        }
+        return bytes;
+    };
+    const std::string markers = "MARK" + bigEndian({0, 18, 2, 1, 0, 100, 0, 2, 0, 900, 0});
+    const std::string instrument =
+        "INST" + bigEndian({0, 20, 0x3C00, 0x007F, 0x017F, 0, 1, 1, 2, 0, 0, 0});
+    const std::string body = "AIFF" + markers + instrument + aiff.substr(12);
+    const std::string source = "FORM" + bigEndian({0, static_cast<u16>(body.size())}) + body;
+    EXPECT_EQ(loopOf(must(cookSound(source))), std::pair(100U, 900U));
+}
+
 TEST(BadSound, CutShortIsRefused) {
     const std::string wave = noise(60000).file();
     for (const std::string& whole : {wave, toFlac(wave), claiming(toFlac(wave), 0), toVorbis(wave),
