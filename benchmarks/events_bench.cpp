@@ -32,14 +32,19 @@ struct OneListener {
 void publish(benchmark::State& state) {
     OneListener setup;
     compareSideBySide(state, 2.5, kEventsPerFrame,
-                      repeated(kEventsPerFrame, [&](u32 i) { setup.bus.publish(OnDeath{i, 1}); }),
+                      repeated(kEventsPerFrame,
+                               [&](u32 i) {
+                                   setup.bus.publish(OnDeath{i, 1});
+                               }),
                       setup.bareCalls());
 }
 BENCHMARK(publish);
 
 void publishDeferredAndDispatch(benchmark::State& state) {
     OneListener setup;
-    auto defer = repeated(kEventsPerFrame, [&](u32 i) { setup.bus.publishDeferred(OnDeath{i, 1}); });
+    auto defer = repeated(kEventsPerFrame, [&](u32 i) {
+        setup.bus.publishDeferred(OnDeath{i, 1});
+    });
     const auto frame = [&] {
         defer();
         setup.bus.dispatch();

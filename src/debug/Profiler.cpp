@@ -121,14 +121,12 @@ Profiler::Overflow overflowOfRecording(usize scopeCount) {
 
 constinit Profiler Profiler::s_instance(CF_PROFILER_MACROS != 0);
 
-void Profiler::beginScope(const char* name) {
-    if (!name || !isEnabled()) return;
+void Profiler::push(std::string_view name) {
     if (Timeline* timeline = thisTimeline()) timeline->push(name);
 }
 
-void Profiler::endScope(const char* name) {
-    Timeline* timeline = isEnabled() ? thisTimeline() : t_timeline;
-    if (timeline && name) timeline->pop(name, readTicks(), isEnabled());
+void Profiler::pop(std::string_view name) const {
+    if (Timeline* timeline = t_timeline) timeline->pop(name, readTicks(), isEnabled());
 }
 
 void Profiler::mark(const char* name, std::string_view detail) {
@@ -163,7 +161,7 @@ std::vector<Profiler::ScopeStats> Profiler::scopes() const {
         // A thread may be between its updates of the count and of the sum.
         const f64 average = std::min(
             std::max(ms(total.sum) / static_cast<f64>(total.calls), ms(total.min)), ms(total.max));
-        scopes.push_back({recording.names.textOf(name), total.calls, ms(total.sum), average,
+        scopes.push_back({recording.names[name].text.c_str(), total.calls, ms(total.sum), average,
                           ms(total.min), ms(total.max)});
     }
     std::sort(scopes.begin(), scopes.end(),
@@ -244,14 +242,17 @@ void Profiler::setTimelineCapacity(usize events) {
     g_timelineCapacity = std::bit_ceil(std::clamp<usize>(events, 64, usize{1} << 22));
 }
 
-void ProfileScope::begin(const char* name) {
-    m_timeline = thisTimeline();
-    if (m_timeline) m_open = m_timeline->begin(name);
+void ProfileScope::begin(std::string_view name) {
+    Timeline* timeline = t_timeline;
+    if (!timeline) [[unlikely]]
+        return begin(name, {});
+    m_timeline = timeline;
+    timeline->begin(m_open, name);
 }
 
-void ProfileScope::begin(const char* name, std::string_view detail) {
+[[gnu::noinline]] void ProfileScope::begin(std::string_view name, std::string_view detail) {
     m_timeline = thisTimeline();
-    if (m_timeline) m_open = m_timeline->begin(name, detail);
+    if (m_timeline) m_timeline->begin(m_open, name, detail);
 }
 
 void ProfileScope::end() {

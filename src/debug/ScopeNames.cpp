@@ -5,7 +5,7 @@ namespace Caffeine::Debug {
 usize ScopeNames::slotOf(std::string_view text, const Name*& found) const {
     for (usize slot = std::hash<std::string_view>{}(text) % kSlots;; slot = (slot + 1) % kSlots) {
         found = m_slots[slot].load(std::memory_order_acquire);
-        if (!found || found->text == text) return slot;
+        if (!found || found->is(text)) return slot;
     }
 }
 
@@ -25,7 +25,7 @@ const ScopeNames::Name* ScopeNames::add(std::string_view text) {
     const u32 id = count();
     if (name || id > Profiler::kMaxNames) return name;
     name = &m_names.emplace_back(Name{std::string(text), id});
-    m_texts[id].store(name->text.c_str(), std::memory_order_release);
+    m_byId[id].store(name, std::memory_order_release);
     m_slots[slot].store(name, std::memory_order_release);
     m_count.store(id + 1, std::memory_order_release);
     return name;

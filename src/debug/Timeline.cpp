@@ -2,6 +2,8 @@
 
 #include <caffeine/core/FixedString.hpp>
 
+#include <bit>
+
 namespace Caffeine::Debug {
 namespace {
 
@@ -15,16 +17,24 @@ Timeline::Timeline(ScopeNames& names, usize capacity, bool isRealTime)
     : m_names(names), m_capacity(capacity), m_isRealTime(isRealTime),
       m_events(new u64[capacity * kWordsPerEvent]),
       m_details(new u64[capacity * kDetailWordsPerEvent]) {
+    m_nameCache.fill(&names[ScopeNames::kOther]);
     if (isRealTime) {
         std::fill_n(m_events.get(), capacity * kWordsPerEvent, 0);
         std::fill_n(m_details.get(), capacity * kDetailWordsPerEvent, 0);
     }
 }
 
-const ScopeNames::Name* Timeline::lookUp(const char* name) {
-    const ScopeNames::Name* found = m_isRealTime ? m_names.find(name) : m_names.add(name);
-    if (!found) ++m_unknownNames;
-    return found;
+void Timeline::begin(Open& scope, std::string_view name, std::string_view detail) {
+    const ScopeNames::Name*& cached = cacheFor(name);
+    if (!cached->is(name)) {
+        const ScopeNames::Name* found = m_isRealTime ? m_names.find(name) : m_names.add(name);
+        if (!found) {
+            ++m_unknownNames;
+            return start(scope, ScopeNames::kOther, storeDetail(name));
+        }
+        cached = found;
+    }
+    start(scope, cached->id, detail.empty() ? 0 : storeDetail(detail));
 }
 
 void Timeline::restart(SharedTotal& total, u64 epoch, u64 ticks) {
@@ -36,15 +46,25 @@ void Timeline::restart(SharedTotal& total, u64 epoch, u64 ticks) {
 }
 
 u64 Timeline::storeDetail(std::string_view text) {
-    FixedString<Profiler::kMaxDetailBytes + 1> cut;
-    if (text.size() > cut.capacity()) text = (cut = text).view();
+    if (text.size() > Profiler::kMaxDetailBytes) [[unlikely]] {
+        return storeDetail(FixedString<Profiler::kMaxDetailBytes + 1>(text).view());
+    }
     const u64 first = m_detailWords.load(std::memory_order_relaxed);
-    const usize count = (text.size() + sizeof(u64) - 1) / sizeof(u64);
-    m_detailWords.store(first + count, std::memory_order_relaxed);
-    for (usize i = 0; i < count; ++i) {
+    const usize wholeWords = text.size() / sizeof(u64);
+    m_detailWords.store(first + alignUp(text.size(), sizeof(u64)) / sizeof(u64),
+                        std::memory_order_relaxed);
+    u64* const ring = m_details.get();
+    const usize mask = m_capacity * kDetailWordsPerEvent - 1;
+    for (usize i = 0; i < wholeWords; ++i) {
+        share(ring[(first + i) & mask], wordAt<u64>(text.data() + i * sizeof(u64)));
+    }
+    if (text.size() % sizeof(u64) != 0) {
+        static_assert(std::endian::native == std::endian::little);
         u64 word = 0;
-        text.copy(reinterpret_cast<char*>(&word), sizeof word, i * sizeof word);
-        share(m_details[(first + i) & (m_capacity * kDetailWordsPerEvent - 1)], word);
+        for (usize i = text.size(); i-- > wholeWords * sizeof(u64);) {
+            word = word << 8 | static_cast<u8>(text[i]);
+        }
+        share(ring[(first + wholeWords) & mask], word);
     }
     return first << kDetailSizeBits | text.size();
 }
@@ -63,36 +83,26 @@ std::string Timeline::loadDetail(u64 detail) const {
     return m_detailWords.load() - first > ringWords ? "(overwritten)" : text;
 }
 
-void Timeline::mark(const char* name, std::string_view detail) {
-    const Open instant = begin(name, detail);
-    --m_depth;
-    append(instant, instant.startTicks, true);
+void Timeline::mark(std::string_view name, std::string_view detail) {
+    Open instant;
+    begin(instant, name, detail);
+    m_depth -= kOneDeeper;
+    instant.depthAndName |= kMarkBit;
+    append(instant, instant.startTicks);
 }
 
-void Timeline::push(const char* name) {
-    if (m_pushed < m_stack.size()) {
-        m_stack[m_pushed] = begin(name);
-    } else {
-        ++m_unbalanced;
-    }
-    ++m_pushed;
-}
-
-void Timeline::pop(const char* name, u64 endTicks, bool expectsMatch) {
+void Timeline::popUnpaired(std::string_view name, u64 endTicks, bool expectsMatch) {
     if (m_pushed > m_stack.size()) {
         --m_pushed;
         return;
     }
     for (u32 i = m_pushed; i-- > 0;) {
         const Open& scope = m_stack[i];
-        if (scope.name != ScopeNames::kOther &&
-            std::strcmp(m_names.textOf(scope.name), name) != 0) {
-            continue;
-        }
+        if (!isNamed(scope, name)) continue;
         // Scopes begun inside it and never ended, as by an early return, are dropped.
         if (const u32 abandoned = m_pushed - 1 - i) {
             m_unbalanced += abandoned;
-            m_depth -= abandoned;
+            m_depth -= abandoned * kOneDeeper;
         }
         m_pushed = i;
         return end(scope, endTicks);
@@ -112,10 +122,11 @@ std::vector<ProfileSnapshot::Event> Timeline::events(u64 fromTicks) const {
         const u64 detail = loadShared(words[2]);
         const u64 rest = loadShared(words[3]);
         if (m_begun.load() - index > m_capacity || end < fromTicks) break;
-        events.push_back({m_names.textOf(static_cast<u32>(rest) >> 1), loadDetail(detail),
+        events.push_back({m_names[static_cast<u32>(rest)].text.c_str(), loadDetail(detail),
                           static_cast<f64>(static_cast<i64>(start - origin)) * tickMs,
-                          static_cast<f64>(end - start) * tickMs, static_cast<u32>(rest >> 32),
-                          (rest & 1) != 0});
+                          static_cast<f64>(ticksBetween(start, end)) * tickMs,
+                          static_cast<u32>((rest & ~kMarkBit) / kOneDeeper),
+                          (rest & kMarkBit) != 0});
     }
     std::reverse(events.begin(), events.end());
     std::stable_sort(events.begin(), events.end(), [](const auto& a, const auto& b) {

@@ -1,5 +1,7 @@
 #include <caffeine/render/DebugDraw.hpp>
 
+constinit Caffeine::Debug::DebugDraw Caffeine::Debug::DebugDraw::s_instance;
+
 #if defined(CF_DEBUG) && CF_DEBUG
 
 #include <caffeine/core/ScopeTimer.hpp>

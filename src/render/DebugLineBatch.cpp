@@ -7,6 +7,7 @@
 #include "render/DebugFont.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 namespace Caffeine::Debug {
@@ -14,6 +15,18 @@ namespace {
 
 constexpr usize kMostCircleSides = 256;
 constexpr f32 kArrowHeadPixels = 12.0f;
+
+/// A Vec2 in one register. Batching is bound by its stores, and this makes a position one store.
+using FloatPair [[gnu::vector_size(sizeof(Vec2))]] = f32;
+
+FloatPair asPair(const Vec2& point) {
+    return std::bit_cast<FloatPair>(point);
+}
+
+void put(RHI::LineVertex& vertex, FloatPair position, u32 color) {
+    vertex.position = std::bit_cast<Vec2>(position);
+    vertex.color = color;
+}
 
 /// Ends on its first point again.
 const std::array<Vec2, kMostCircleSides + 1>& unitCircle() {
@@ -84,11 +97,11 @@ void LineBatch::circle(Vec2 center, f32 radius, u32 color) {
     const usize step = kMostCircleSides / sides;
     const auto& points = unitCircle();
     RHI::LineVertex* out = extend(2 * sides);
-    Vec2 previous = center + points[0] * radius;
+    FloatPair previous = asPair(center) + asPair(points[0]) * radius;
     for (usize i = step; i < points.size(); i += step) {
-        *out++ = {previous, color};
-        previous = center + points[i] * radius;
-        *out++ = {previous, color};
+        put(*out++, previous, color);
+        previous = asPair(center) + asPair(points[i]) * radius;
+        put(*out++, previous, color);
     }
 }
 
@@ -110,8 +123,8 @@ void LineBatch::text(Vec2 topLeft, std::string_view text, u32 color) {
             const std::span<const Vec2> ends = Font::strokesOf(character == '\t' ? ' ' : character);
             RHI::LineVertex* out = extend(ends.size());
             for (usize i = 0; i < ends.size(); i += 2) {
-                out[i] = {pen + ends[i], color};
-                out[i + 1] = {pen + ends[i + 1], color};
+                put(out[i], asPair(pen) + asPair(ends[i]), color);
+                put(out[i + 1], asPair(pen) + asPair(ends[i + 1]), color);
             }
         }
         pen.x += kCell.x;

@@ -144,6 +144,21 @@ TEST_F(Profiling, NamesAreKeyedByContent) {
     EXPECT_EQ(statsOf("Load b").callCount, 1U);
 }
 
+TEST_F(Profiling, NamesAtOneAddressDifferByAnyOneByte) {
+    char name[32] = {};
+    for (usize size = 1; size <= 26; ++size) {
+        std::fill_n(name, size, 'a');
+        for (usize at = 0; at < size; ++at) {
+            for (const char letter : {'b', 'a'}) {
+                name[at] = letter;
+                const ProfileScope scope(name);
+            }
+        }
+        EXPECT_EQ(statsOf(name).callCount, size);
+    }
+    EXPECT_EQ(profiler.scopes().size(), 26U + 26 * 27 / 2);
+}
+
 TEST_F(Profiling, ResetForgetsEverythingButOpenScopes) {
     runOnThread("Ended", [] { const ProfileScope scope("Old"); });
     for (int i = 0; i < 2; ++i) {

@@ -65,9 +65,13 @@ public:
 
     static Profiler& instance() { return s_instance; }
 
-    void beginScope(const char* name);
+    void beginScope(const char* name) {
+        if (name && isEnabled()) push(name);
+    }
     /// Ends this thread's innermost open scope of that name.
-    void endScope(const char* name);
+    void endScope(const char* name) {
+        if (name) pop(name);
+    }
     /// Puts an instant on this thread's timeline.
     void mark(const char* name, std::string_view detail = {});
     /// Ends one frame and begins the next.
@@ -102,6 +106,9 @@ public:
 
 private:
     constexpr explicit Profiler(bool recordsEngine) : m_recordsEngine(recordsEngine) {}
+
+    static void push(std::string_view name);
+    void pop(std::string_view name) const;
 
     static Profiler s_instance;
     std::atomic<bool> m_enabled = true;
@@ -156,17 +163,17 @@ public:
     struct Open {
         u64 startTicks;
         u64 detail;
-        u32 name;
-        u32 depth;
+        u64 depthAndName; ///< The name's id is in the low half.
     };
 
 private:
-    void begin(const char* name);
-    void begin(const char* name, std::string_view detail);
+    // These take views, as the size of a literal is known where it is written.
+    void begin(std::string_view name);
+    void begin(std::string_view name, std::string_view detail);
     void end();
 
     Timeline* m_timeline = nullptr;
-    Open m_open{};
+    Open m_open; ///< Set with m_timeline.
 };
 
 /// A scope in Caffeine's own run-time code, which follows Profiler::recordsEngine().

@@ -25,10 +25,7 @@ public:
     /// Further primitives are dropped, so that a program which never begins a frame stays bounded.
     static constexpr usize kMaxPrimitives = usize{1} << 18;
 
-    static DebugDraw& instance() {
-        static constinit DebugDraw draw;
-        return draw;
-    }
+    static DebugDraw& instance() { return s_instance; }
 
     void line(Vec2 a, Vec2 b, Color color, f32 duration = 0.0f);
     void rect(Rect2D rect, Color color, f32 duration = 0.0f);
@@ -56,6 +53,7 @@ public:
 private:
     constexpr DebugDraw() = default;
 
+    static DebugDraw s_instance;
     std::atomic<bool> m_enabled = true;
 };
 
