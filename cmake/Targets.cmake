@@ -36,6 +36,10 @@ function(caffeine_configure_target target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
         -ffp-contract=off $<$<BOOL:${CAFFEINE_WERROR}>:-Werror>)
+    # g++ takes the sources that a unity file includes for headers, where anonymous types are a fault.
+    if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    endif()
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         target_compile_definitions(${target} PRIVATE
             "HWY_DISABLED_TARGETS=~(${CAFFEINE_SIMD_TARGETS}|HWY_EMU128|HWY_SCALAR)")
