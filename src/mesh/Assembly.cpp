@@ -11,15 +11,6 @@ namespace {
 using Assets::Bounds3D;
 using Assets::UvTransform;
 
-constexpr Bounds3D kEmptyBounds{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-void enclose(Bounds3D& bounds, Vec3 least, Vec3 most) {
-    bounds.min = {std::min(bounds.min.x, least.x), std::min(bounds.min.y, least.y),
-                  std::min(bounds.min.z, least.z)};
-    bounds.max = {std::max(bounds.max.x, most.x), std::max(bounds.max.y, most.y),
-                  std::max(bounds.max.z, most.z)};
-}
-
 /// A few dozen pieces, however many placements there are.
 usize grainFor(const Assembly& assembly) {
     return assembly.placements.size() / 64 + 1;

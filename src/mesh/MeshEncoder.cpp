@@ -5,10 +5,10 @@
 #include "core/Ascii.hpp"
 #include "core/Failure.hpp"
 #include "mesh/EmbedTextures.hpp"
+#include "mesh/Formats.hpp"
 #include "mesh/Lods.hpp"
 #include "mesh/MeshWriter.hpp"
 #include "mesh/Prepare.hpp"
-#include "mesh/Readers.hpp"
 
 #include <draco/core/draco_version.h>
 #include <meshoptimizer.h>
@@ -29,6 +29,7 @@ Result<Meshes::Model> readModel(CookContext& context, f32 smoothAngle) {
     const Debug::ProfileScope scope("mesh.read");
     const std::string extension = extensionOfSource(context);
     if (extension == ".obj") return Meshes::readObj(context, smoothAngle);
+    if (extension == ".gltf" || extension == ".glb") return Meshes::readGltf(context);
     return failure("is not a model that can be cooked; export it as .glb, .gltf or .obj");
 }
 
@@ -104,7 +105,14 @@ std::vector<Option> MeshCooker::options() {
 }
 
 u64 MeshCooker::estimateMemory(const CookContext& context) const {
-    return context.source.size() * 8;
+    // An image is taken to be 2048 texels a side, as most are in files that have not been read.
+    constexpr u64 kBytesPerTriangle = 200;
+    constexpr u64 kBytesPerImage = u64{64} << 20;
+    const Meshes::ModelSize size = extensionOfSource(context) == ".obj"
+                                       ? Meshes::ModelSize{context.source.size() / 48, 1}
+                                       : Meshes::guessGltfSize(context.source);
+    return context.source.size() + size.triangles * kBytesPerTriangle +
+           size.images * kBytesPerImage;
 }
 
 Result<IO::CafContents> MeshCooker::cook(CookContext& context) const {
@@ -153,8 +161,11 @@ Result<std::vector<Fact>> MeshCooker::inspect(const IO::CafView& caf) const {
     return facts;
 }
 
-Result<Buffer> MeshCooker::exportAs(const IO::CafView&, std::string_view extension) const {
-    return failure("a mesh cannot be exported as \"{}\"", extension);
+Result<Buffer> MeshCooker::exportAs(const IO::CafView& caf, std::string_view extension) const {
+    if (extension != ".glb") return failure("a mesh is exported as .glb, not \"{}\"", extension);
+    const auto mesh = Assets::Mesh3D::view(caf);
+    CF_TRY(mesh);
+    return Meshes::exportGlb(*mesh);
 }
 
 ConversionResult MeshEncoder::encode(std::string_view inputPath, std::string_view outputPath,

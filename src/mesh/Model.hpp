@@ -24,6 +24,16 @@ inline constexpr VertexColor kWhite{0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};
 /// Fails, naming the limit, if `count` of `what` is more than `limit`.
 Status checkLimit(u64 count, u64 limit, std::string_view what);
 
+inline constexpr Assets::Bounds3D kEmptyBounds{{INFINITY, INFINITY, INFINITY},
+                                               {-INFINITY, -INFINITY, -INFINITY}};
+
+inline void enclose(Assets::Bounds3D& bounds, Vec3 least, Vec3 most) {
+    bounds.min = {std::min(bounds.min.x, least.x), std::min(bounds.min.y, least.y),
+                  std::min(bounds.min.z, least.z)};
+    bounds.max = {std::max(bounds.max.x, most.x), std::max(bounds.max.y, most.y),
+                  std::max(bounds.max.z, most.z)};
+}
+
 /// Clamps to 0 to 1, and takes NaN as 0.
 inline u16 toUnorm16(f64 value) {
     return value > 0.0 ? static_cast<u16>(std::nearbyint(std::min(value, 1.0) * 65535.0)) : 0;

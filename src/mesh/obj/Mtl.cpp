@@ -1,8 +1,8 @@
-#include "mesh/Mtl.hpp"
+#include "mesh/obj/Mtl.hpp"
 
 #include "core/Ascii.hpp"
 #include "core/Failure.hpp"
-#include "mesh/Statements.hpp"
+#include "mesh/obj/Statements.hpp"
 
 namespace Caffeine::Tools::Meshes {
 namespace {

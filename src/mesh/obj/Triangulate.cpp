@@ -1,5 +1,5 @@
 // Ear clipping (Meisters, "Polygons have ears", 1975) in the plane of the polygon's area vector.
-#include "mesh/Triangulate.hpp"
+#include "mesh/obj/Triangulate.hpp"
 
 #include "core/Failure.hpp"
 #include "mesh/Transform.hpp"

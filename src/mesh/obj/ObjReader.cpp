@@ -1,9 +1,9 @@
 #include "core/Failure.hpp"
-#include "mesh/Mtl.hpp"
-#include "mesh/Readers.hpp"
+#include "mesh/Formats.hpp"
 #include "mesh/Shading.hpp"
-#include "mesh/Statements.hpp"
-#include "mesh/Triangulate.hpp"
+#include "mesh/obj/Mtl.hpp"
+#include "mesh/obj/Statements.hpp"
+#include "mesh/obj/Triangulate.hpp"
 
 #include <meshoptimizer.h>
 

@@ -1,0 +1,376 @@
+#include "mesh/gltf/Document.hpp"
+
+#include "core/Failure.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <limits>
+
+namespace Caffeine::Tools::Meshes::Gltf {
+namespace {
+
+using Json = nlohmann::json;
+
+template <typename T, typename Wanted>
+concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
+
+// Each describe() names the fields of one struct, for reading and for writing. A slash in a name
+// enters a nested object.
+
+void describe(auto&, Is<Marker> auto&) {}
+
+void describe(auto& field, Is<BufferFile> auto& buffer) {
+    field("uri", buffer.uri);
+    field("byteLength", buffer.byteLength);
+}
+
+void describe(auto& field, Is<BufferRange> auto& range) {
+    field("buffer", range.buffer);
+    field("byteOffset", range.byteOffset);
+    field("byteLength", range.byteLength);
+    field("byteStride", range.byteStride);
+}
+
+void describe(auto& field, Is<MeshoptStream> auto& stream) {
+    describe(field, stream.range);
+    field("count", stream.count);
+    field("mode", stream.mode);
+    field("filter", stream.filter);
+}
+
+void describe(auto& field, Is<BufferView> auto& view) {
+    describe(field, view.range);
+    field("extensions/EXT_meshopt_compression", view.meshopt);
+}
+
+void describe(auto& field, Is<ViewOffset> auto& start) {
+    field("bufferView", start.bufferView);
+    field("byteOffset", start.byteOffset);
+}
+
+void describe(auto& field, Is<Sparse> auto& sparse) {
+    field("count", sparse.count);
+    field("indices", sparse.indices);
+    field("indices/componentType", sparse.indexType);
+    field("values", sparse.values);
+}
+
+void describe(auto& field, Is<Accessor> auto& accessor) {
+    describe(field, accessor.start);
+    field("componentType", accessor.componentType);
+    field("count", accessor.count);
+    field("type", accessor.type);
+    field("normalized", accessor.normalized);
+    field("sparse", accessor.sparse);
+    field("min", accessor.min);
+    field("max", accessor.max);
+}
+
+void describe(auto& field, Is<DracoMesh> auto& draco) {
+    field("bufferView", draco.bufferView);
+    field("attributes", draco.attributes);
+}
+
+void describe(auto& field, Is<Primitive> auto& primitive) {
+    field("attributes", primitive.attributes);
+    field("indices", primitive.indices);
+    field("material", primitive.material);
+    field("mode", primitive.mode);
+    field("targets", primitive.targets);
+    field("extensions/KHR_draco_mesh_compression", primitive.draco);
+}
+
+void describe(auto& field, Is<Mesh> auto& mesh) {
+    field("primitives", mesh.primitives);
+}
+
+void describe(auto& field, Is<Node> auto& node) {
+    field("children", node.children);
+    field("mesh", node.mesh);
+    field("matrix", node.matrix);
+    field("translation", node.translation);
+    field("rotation", node.rotation);
+    field("scale", node.scale);
+    field("extensions/EXT_mesh_gpu_instancing/attributes", node.instances);
+}
+
+void describe(auto& field, Is<Scene> auto& scene) {
+    field("nodes", scene.nodes);
+}
+
+void describe(auto& field, Is<ImageFile> auto& image) {
+    field("uri", image.uri);
+    field("bufferView", image.bufferView);
+    field("mimeType", image.mimeType);
+}
+
+void describe(auto& field, Is<Sampler> auto& sampler) {
+    field("magFilter", sampler.magFilter);
+    field("wrapS", sampler.wrapS);
+    field("wrapT", sampler.wrapT);
+}
+
+void describe(auto& field, Is<Texture> auto& texture) {
+    field("source", texture.source);
+    field("sampler", texture.sampler);
+    field("extensions/EXT_texture_webp/source", texture.webpSource);
+}
+
+void describe(auto& field, Is<TextureInfo> auto& info) {
+    field("index", info.index);
+    field("texCoord", info.texCoord);
+    field("scale", info.scale);
+    field("strength", info.strength);
+    field("extensions/KHR_texture_transform/offset", info.uvOffset);
+    field("extensions/KHR_texture_transform/scale", info.uvScale);
+    field("extensions/KHR_texture_transform/rotation", info.uvRotation);
+    field("extensions/KHR_texture_transform/texCoord", info.texCoordOverride);
+}
+
+void describe(auto& field, Is<SpecularGlossiness> auto& model) {
+    field("diffuseFactor", model.diffuseFactor);
+    field("diffuseTexture", model.diffuseTexture);
+    field("glossinessFactor", model.glossinessFactor);
+}
+
+void describe(auto& field, Is<Material> auto& material) {
+    const auto texture = [&](const char* name, MaterialSlot slot) {
+        field(name, material.textures[static_cast<usize>(slot)]);
+    };
+    field("name", material.name);
+    field("pbrMetallicRoughness/baseColorFactor", material.baseColorFactor);
+    field("pbrMetallicRoughness/metallicFactor", material.metallicFactor);
+    field("pbrMetallicRoughness/roughnessFactor", material.roughnessFactor);
+    texture("pbrMetallicRoughness/baseColorTexture", MaterialSlot::BaseColor);
+    texture("pbrMetallicRoughness/metallicRoughnessTexture", MaterialSlot::MetallicRoughness);
+    texture("normalTexture", MaterialSlot::Normal);
+    texture("occlusionTexture", MaterialSlot::Occlusion);
+    texture("emissiveTexture", MaterialSlot::Emissive);
+    field("emissiveFactor", material.emissiveFactor);
+    field("alphaMode", material.alphaMode);
+    field("alphaCutoff", material.alphaCutoff);
+    field("doubleSided", material.doubleSided);
+    field("extensions/KHR_materials_emissive_strength/emissiveStrength", material.emissiveStrength);
+    field("extensions/KHR_materials_unlit", material.unlit);
+    field("extensions/KHR_materials_pbrSpecularGlossiness", material.specularGlossiness);
+}
+
+void describe(auto& field, Is<Document> auto& document) {
+    field("asset/version", document.version);
+    field("asset/generator", document.generator);
+    field("extensionsUsed", document.extensionsUsed);
+    field("extensionsRequired", document.extensionsRequired);
+    field("scene", document.scene);
+    field("scenes", document.scenes);
+    field("nodes", document.nodes);
+    field("meshes", document.meshes);
+    field("materials", document.materials);
+    field("textures", document.textures);
+    field("samplers", document.samplers);
+    field("images", document.images);
+    field("accessors", document.accessors);
+    field("bufferViews", document.bufferViews);
+    field("buffers", document.buffers);
+    field("skins", document.skins);
+    field("animations", document.animations);
+}
+
+template <typename T>
+concept Described = requires(int field, T value) {
+    describe(field, value);
+};
+
+/// Thrown for a value of the wrong type. Its place grows as the stack unwinds.
+struct WrongType {
+    std::string expected;
+    std::string place;
+};
+
+void expect(bool holds, const char* expected) {
+    if (!holds) throw WrongType{expected, {}};
+}
+
+/// Null where the property is absent or null.
+Json* findProperty(Json& object, std::string_view path) {
+    expect(object.is_object(), "an object");
+    const usize slash = path.find('/');
+    const auto found = object.find(path.substr(0, slash));
+    if (found == object.end() || found->is_null()) return nullptr;
+    return slash == std::string_view::npos ? &*found : findProperty(*found, path.substr(slash + 1));
+}
+
+/// Fills a struct from its JSON object, whose strings it takes.
+struct FieldReader {
+    Json& object;
+
+    template <typename T>
+    void operator()(const char* path, T& into) const {
+        try {
+            if (Json* value = findProperty(object, path)) read(*value, into);
+        } catch (WrongType& wrong) {
+            wrong.place = fmt::format("/{}{}", path, wrong.place);
+            throw;
+        }
+    }
+
+    static void read(Json& json, bool& into) {
+        expect(json.is_boolean(), "true or false");
+        into = json.get<bool>();
+    }
+
+    static void read(Json& json, std::string& into) {
+        expect(json.is_string(), "a string");
+        into = std::move(json.get_ref<std::string&>());
+    }
+
+    /// Exporters write null for a number that is not finite; it keeps its default.
+    template <std::floating_point T>
+    static void read(Json& json, T& into) {
+        if (json.is_null()) return;
+        expect(json.is_number() && std::abs(json.get<f64>()) <= std::numeric_limits<T>::max(),
+               "a number");
+        into = static_cast<T>(json.get<f64>());
+    }
+
+    /// Offsets are held to 48 bits, so that sums of them cannot overflow.
+    template <std::unsigned_integral T>
+    static void read(Json& json, T& into) {
+        const f64 limit = sizeof(T) == sizeof(u32) ? f64{kNone} : 0x1p48;
+        const f64 value = json.is_number() ? json.get<f64>() : -1.0;
+        expect(value >= 0.0 && value < limit && value == std::floor(value),
+               "a whole number, neither negative nor huge");
+        into = static_cast<T>(value);
+    }
+
+    template <Described T>
+    static void read(Json& json, T& into) {
+        expect(json.is_object(), "an object");
+        const FieldReader reader{json};
+        describe(reader, into);
+    }
+
+    template <typename T>
+    static void read(Json& json, std::optional<T>& into) {
+        read(json, into.emplace());
+    }
+
+    static void read(Json& json, Attributes& into) {
+        expect(json.is_object(), "an object");
+        for (auto entry = json.begin(); entry != json.end(); ++entry) {
+            read(*entry, into[entry.key()]);
+        }
+    }
+
+    template <typename T>
+    static void read(Json& json, std::vector<T>& into) {
+        expect(json.is_array(), "an array");
+        into.resize(json.size());
+        readElements(json, std::span<T>(into));
+    }
+
+    template <typename T, usize Size>
+    static void read(Json& json, std::array<T, Size>& into) {
+        if (!json.is_array() || json.size() != Size) {
+            throw WrongType{fmt::format("{} numbers", Size), {}};
+        }
+        readElements(json, std::span<T>(into));
+    }
+
+    template <typename T>
+    static void readElements(Json& json, std::span<T> into) {
+        for (usize i = 0; i < into.size(); ++i) {
+            try {
+                read(json[i], into[i]);
+            } catch (WrongType& wrong) {
+                wrong.place = fmt::format("/{}{}", i, wrong.place);
+                throw;
+            }
+        }
+    }
+};
+
+/// Lists a struct's fields as JSON.
+struct FieldWriter {
+    std::vector<std::pair<const char*, Json>> fields;
+
+    template <typename T>
+    void operator()(const char* path, const T& value) {
+        fields.emplace_back(path, write(value));
+    }
+
+    Json changedFrom(const FieldWriter& defaults) {
+        Json object = Json::object();
+        for (usize i = 0; i < fields.size(); ++i) {
+            auto& [path, value] = fields[i];
+            if (value == defaults.fields[i].second) continue;
+            object[Json::json_pointer(std::string("/") + path)] = std::move(value);
+        }
+        return object;
+    }
+
+    template <typename T>
+    static Json write(const T& value) {
+        if constexpr (Described<T>) {
+            const T plain{};
+            FieldWriter own;
+            FieldWriter defaults;
+            describe(own, value);
+            describe(defaults, plain);
+            return own.changedFrom(defaults);
+        } else {
+            return Json(value);
+        }
+    }
+
+    template <typename T>
+    static Json write(const std::optional<T>& value) {
+        return value ? write(*value) : Json();
+    }
+
+    template <typename T>
+    static Json write(const std::vector<T>& values) {
+        Json array = Json::array();
+        for (const T& value : values) {
+            array.push_back(write(value));
+        }
+        return array;
+    }
+};
+
+/// Without the library's error number, or its copy of the last token, which can be huge.
+std::string_view causeOf(const Json::exception& problem) {
+    std::string_view cause = problem.what();
+    cause.remove_prefix(cause.find(' ') + 1);
+    return cause.substr(0, std::min<usize>(cause.find("; last read"), 200));
+}
+
+} // namespace
+
+Result<Document> parseDocument(std::string_view json) try {
+    Json root = Json::parse(json);
+    Document document;
+    // Version 1 has other types everywhere, so its number is the better message.
+    FieldReader{root}("asset/version", document.version);
+    if (document.version.empty()) return failure("is not glTF: it has no asset version");
+    if (document.version != "2" && !document.version.starts_with("2.")) {
+        return failure("is glTF {:.20}; export it as glTF 2.0", document.version);
+    }
+    FieldReader::read(root, document);
+    return document;
+} catch (const Json::exception& problem) {
+    return failure("invalid JSON: {}", causeOf(problem));
+} catch (const WrongType& wrong) {
+    return failure("{} must be {}", wrong.place, wrong.expected);
+}
+
+std::string writeDocument(const Document& document) {
+    return FieldWriter::write(document).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Status checkIndex(u32 index, usize count, std::string_view what) {
+    if (index < count) return {};
+    if (index == kNone) return failure("no {} is given", what);
+    return failure("there is no {} {}; the file has {}", what, index, count);
+}
+
+} // namespace Caffeine::Tools::Meshes::Gltf

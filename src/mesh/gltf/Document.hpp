@@ -1,0 +1,191 @@
+#pragma once
+
+#include "mesh/Model.hpp"
+
+#include <map>
+
+// The parts of glTF 2.0's JSON that meshes use, under glTF's names and with its defaults. An index
+// is kNone where it is absent, and is not yet known to be in range.
+namespace Caffeine::Tools::Meshes::Gltf {
+
+enum ComponentType : u32 {
+    kByte = 5120,
+    kUnsignedByte = 5121,
+    kShort = 5122,
+    kUnsignedShort = 5123,
+    kUnsignedInt = 5125,
+    kFloat = 5126,
+};
+enum Mode : u32 { kTriangles = 4, kTriangleStrip = 5, kTriangleFan = 6 };
+
+/// In the order of Assets::TextureWrap, Assets::TextureSampling and Assets::AlphaMode.
+inline constexpr std::array<u32, 3> kWraps{10497, 33071, 33648};
+inline constexpr std::array<u32, 2> kMagFilters{9729, 9728};
+inline constexpr std::array<std::string_view, 3> kAlphaModes{"OPAQUE", "MASK", "BLEND"};
+
+using Attributes = std::map<std::string, u32>;
+
+/// An object of which only the presence matters.
+struct Marker {};
+
+struct BufferFile {
+    std::string uri;
+    u64 byteLength = 0;
+};
+
+struct BufferRange {
+    u32 buffer = kNone;
+    u64 byteOffset = 0;
+    u64 byteLength = 0;
+    u32 byteStride = 0;
+};
+
+struct MeshoptStream {
+    BufferRange range;
+    u32 count = 0;
+    std::string mode;
+    std::string filter = "NONE";
+};
+
+struct BufferView {
+    BufferRange range;
+    std::optional<MeshoptStream> meshopt;
+};
+
+/// Where the elements of an accessor, or of a sparse accessor's lists, start.
+struct ViewOffset {
+    u32 bufferView = kNone;
+    u64 byteOffset = 0;
+};
+
+struct Sparse {
+    u32 count = 0;
+    ViewOffset indices;
+    u32 indexType = 0;
+    ViewOffset values;
+};
+
+struct Accessor {
+    ViewOffset start;
+    u32 componentType = 0;
+    u32 count = 0;
+    std::string type;
+    bool normalized = false;
+    std::optional<Sparse> sparse;
+    std::vector<f64> min;
+    std::vector<f64> max;
+};
+
+struct DracoMesh {
+    u32 bufferView = kNone;
+    Attributes attributes;
+};
+
+struct Primitive {
+    Attributes attributes;
+    u32 indices = kNone;
+    u32 material = kNone;
+    u32 mode = kTriangles;
+    std::vector<Marker> targets;
+    std::optional<DracoMesh> draco;
+};
+
+struct Mesh {
+    std::vector<Primitive> primitives;
+};
+
+struct Node {
+    std::vector<u32> children;
+    u32 mesh = kNone;
+    std::optional<std::array<f64, 16>> matrix;
+    std::array<f64, 3> translation{0.0, 0.0, 0.0};
+    std::array<f64, 4> rotation{0.0, 0.0, 0.0, 1.0};
+    std::array<f64, 3> scale{1.0, 1.0, 1.0};
+    Attributes instances;
+};
+
+struct Scene {
+    std::vector<u32> nodes;
+};
+
+struct ImageFile {
+    std::string uri;
+    u32 bufferView = kNone;
+    std::string mimeType;
+};
+
+struct Sampler {
+    u32 magFilter = kMagFilters[0];
+    u32 wrapS = kWraps[0];
+    u32 wrapT = kWraps[0];
+};
+
+struct Texture {
+    u32 source = kNone;
+    u32 webpSource = kNone;
+    u32 sampler = kNone;
+};
+
+struct TextureInfo {
+    u32 index = kNone;
+    u32 texCoord = 0;
+    f32 scale = 1.0f;
+    f32 strength = 1.0f;
+    // KHR_texture_transform:
+    std::array<f32, 2> uvOffset{0.0f, 0.0f};
+    std::array<f32, 2> uvScale{1.0f, 1.0f};
+    f32 uvRotation = 0.0f;
+    u32 texCoordOverride = kNone;
+};
+
+struct SpecularGlossiness {
+    std::array<f32, 4> diffuseFactor{1.0f, 1.0f, 1.0f, 1.0f};
+    TextureInfo diffuseTexture;
+    f32 glossinessFactor = 1.0f;
+};
+
+struct Material {
+    std::string name;
+    std::array<f32, 4> baseColorFactor{1.0f, 1.0f, 1.0f, 1.0f};
+    f32 metallicFactor = 1.0f;
+    f32 roughnessFactor = 1.0f;
+    std::array<f32, 3> emissiveFactor{0.0f, 0.0f, 0.0f};
+    f32 emissiveStrength = 1.0f;
+    std::string alphaMode = "OPAQUE";
+    f32 alphaCutoff = 0.5f;
+    bool doubleSided = false;
+    /// By Assets::MaterialSlot.
+    std::array<TextureInfo, Assets::kMaterialSlotCount> textures;
+    std::optional<Marker> unlit;
+    std::optional<SpecularGlossiness> specularGlossiness;
+};
+
+struct Document {
+    std::string version;
+    std::string generator;
+    std::vector<std::string> extensionsUsed;
+    std::vector<std::string> extensionsRequired;
+    u32 scene = kNone;
+    std::vector<Scene> scenes;
+    std::vector<Node> nodes;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Texture> textures;
+    std::vector<Sampler> samplers;
+    std::vector<ImageFile> images;
+    std::vector<Accessor> accessors;
+    std::vector<BufferView> bufferViews;
+    std::vector<BufferFile> buffers;
+    std::vector<Marker> skins;
+    std::vector<Marker> animations;
+};
+
+/// Fails for any version but 2, and names a property that has the wrong type.
+Result<Document> parseDocument(std::string_view json);
+/// Leaves out what has its default value.
+std::string writeDocument(const Document& document);
+
+/// Fails unless `index` is below `count`. `what` is the kind of thing: "accessor".
+Status checkIndex(u32 index, usize count, std::string_view what);
+
+} // namespace Caffeine::Tools::Meshes::Gltf

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "mesh/gltf/Document.hpp"
+
+#include <limits>
+
+namespace Caffeine::Tools::Meshes::Gltf {
+
+/// 0 for a type that glTF does not have.
+constexpr usize componentSize(u32 type) {
+    if (type == kByte || type == kUnsignedByte) return 1;
+    if (type == kShort || type == kUnsignedShort) return 2;
+    return type == kUnsignedInt || type == kFloat ? 4 : 0;
+}
+
+/// The elements of an accessor, all of which lie in memory that someone else owns.
+struct Elements {
+    const u8* data = nullptr;
+    usize stride = 0;
+    u32 count = 0;
+    u32 componentType = kFloat;
+    u32 components = 0; ///< 1 to 4.
+    bool normalized = false;
+
+    usize elementSize() const { return componentSize(componentType) * components; }
+    bool holdsIndices() const { return components == 1 && componentType != kFloat; }
+
+    /// Components that the element lacks are those of (0, 0, 0, 1).
+    Vec4 vector(usize number) const {
+        const u8* at = data + number * stride;
+        switch (componentType) {
+        case kByte: return convert<i8>(at);
+        case kUnsignedByte: return convert<u8>(at);
+        case kShort: return convert<i16>(at);
+        case kUnsignedShort: return convert<u16>(at);
+        case kUnsignedInt: return convert<u32>(at);
+        default: return convert<f32>(at);
+        }
+    }
+
+    u32 index(usize number) const {
+        const u8* at = data + number * stride;
+        const usize size = componentSize(componentType);
+        return size == 4 ? loadUnaligned<u32>(at) : (size == 2 ? loadUnaligned<u16>(at) : *at);
+    }
+
+private:
+    template <typename Component>
+    Vec4 convert(const u8* at) const {
+        std::array<f32, 4> values{0.0f, 0.0f, 0.0f, 1.0f};
+        for (usize i = 0; i < std::min<usize>(components, 4); ++i) {
+            values[i] = static_cast<f32>(loadUnaligned<Component>(at + i * sizeof(Component)));
+            if (std::is_integral_v<Component> && normalized) {
+                const auto largest = static_cast<f32>(std::numeric_limits<Component>::max());
+                values[i] = std::max(values[i] / largest, -1.0f);
+            }
+        }
+        return {values[0], values[1], values[2], values[3]};
+    }
+};
+
+} // namespace Caffeine::Tools::Meshes::Gltf

@@ -1,0 +1,232 @@
+#include "mesh/gltf/Primitive.hpp"
+
+#include "core/Failure.hpp"
+#include "mesh/gltf/Draco.hpp"
+
+#include <meshoptimizer.h>
+
+#include <numeric>
+
+namespace Caffeine::Tools::Meshes::Gltf {
+namespace {
+
+using Streams = LocatedPrimitive::Streams;
+using enum LocatedPrimitive::Semantic;
+
+struct SemanticRule {
+    const char* name;
+    u32 leastComponents;
+};
+constexpr std::array<SemanticRule, kSemanticCount> kSemanticRules{{{"POSITION", 3},
+                                                                   {"NORMAL", 3},
+                                                                   {"TANGENT", 3},
+                                                                   {"TEXCOORD_0", 2},
+                                                                   {"a second TEXCOORD", 2},
+                                                                   {"COLOR_0", 3}}};
+
+u64 trianglesIn(u32 mode, u64 corners) {
+    if (mode == kTriangles) return corners / 3;
+    return (mode == kTriangleStrip || mode == kTriangleFan) && corners > 2 ? corners - 2 : 0;
+}
+
+std::vector<u32> triangleList(u32 mode, std::vector<u32> corners) {
+    const usize count = trianglesIn(mode, corners.size());
+    if (mode == kTriangles) {
+        corners.resize(count * 3);
+        return corners;
+    }
+    std::vector<u32> list;
+    list.reserve(count * 3);
+    for (usize i = 0; i < count; ++i) {
+        if (mode == kTriangleFan) {
+            list.insert(list.end(), {corners[i + 1], corners[i + 2], corners[0]});
+        } else {
+            list.insert(list.end(), {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]});
+        }
+    }
+    return list;
+}
+
+/// Returns the source vertices to read, and makes `indices` count among those. Many primitives may
+/// each use a little of one large accessor, so the work must follow the indices.
+std::vector<u32> selectVertices(std::vector<u32>& indices, u32 available) {
+    std::vector<u32> selected;
+    if (available <= indices.size()) {
+        selected.resize(available);
+        std::iota(selected.begin(), selected.end(), 0);
+        return selected;
+    }
+    std::vector<u32> places(indices.size());
+    selected.resize(meshopt_generateVertexRemap(places.data(), nullptr, indices.size(),
+                                                indices.data(), indices.size(), sizeof(u32)));
+    for (usize i = 0; i < indices.size(); ++i) {
+        selected[places[i]] = indices[i];
+    }
+    indices = std::move(places);
+    return selected;
+}
+
+/// Keeps the very bits of a vector that is already of unit length.
+Vec3 unitOrZero(Vec3 v) {
+    return std::abs(dot(v, v) - 1.0f) < 1e-5f ? v : unitOr(widened(v), {});
+}
+
+Status checkStreams(const Streams& streams, u32 vertexCount) {
+    for (usize semantic = 0; semantic < streams.size(); ++semantic) {
+        const std::optional<Elements>& stream = streams[semantic];
+        const auto& [name, leastComponents] = kSemanticRules[semantic];
+        if (!stream) continue;
+        if (stream->components < leastComponents) {
+            return failure("{} has {} components, not {}", name, stream->components,
+                           leastComponents);
+        }
+        if (stream->count < vertexCount) {
+            return failure("{} has {} values for {} positions", name, stream->count, vertexCount);
+        }
+    }
+    return {};
+}
+
+void readVertices(const Streams& streams, std::span<const u32> selected, Geometry& geometry,
+                  CookContext& context) {
+    const auto forEachValue = [&](usize semantic, const auto& store) {
+        const std::optional<Elements>& stream = streams[semantic];
+        for (usize i = 0; stream && i < selected.size(); ++i) {
+            store(i, stream->vector(selected[i]));
+        }
+    };
+    bool hasBadUvs = false;
+    const auto uvOf = [&](Vec4 value) {
+        const Vec2 uv{value.x, value.y};
+        hasBadUvs = hasBadUvs || !isFinite(uv);
+        return isFinite(uv) ? uv : Vec2{};
+    };
+    std::vector<Vertex3D>& vertices = geometry.vertices;
+    vertices.resize(selected.size());
+    geometry.secondUvs.resize(streams[kSecondUv] ? selected.size() : 0);
+    geometry.colors.resize(streams[kColor] ? selected.size() : 0);
+    geometry.hasUvs = streams[kUv].has_value();
+    // glTF has tangents ignored where there are no normals.
+    geometry.hasTangents = streams[kTangent] && streams[kNormal];
+
+    forEachValue(kPosition, [&](usize i, Vec4 v) { vertices[i].position = xyzOf(v) + Vec3{}; });
+    forEachValue(kNormal, [&](usize i, Vec4 v) { vertices[i].normal = unitOrZero(xyzOf(v)); });
+    forEachValue(kUv, [&](usize i, Vec4 v) { vertices[i].uv = uvOf(v); });
+    forEachValue(kSecondUv, [&](usize i, Vec4 v) { geometry.secondUvs[i] = uvOf(v); });
+    forEachValue(kColor, [&](usize i, Vec4 v) {
+        geometry.colors[i] = {toUnorm16(v.x), toUnorm16(v.y), toUnorm16(v.z), toUnorm16(v.w)};
+    });
+    if (geometry.hasTangents) {
+        forEachValue(kTangent, [&](usize i, Vec4 v) {
+            vertices[i].tangent = withW(unitOrZero(xyzOf(v)), v.w < 0.0f ? -1.0f : 1.0f);
+        });
+    }
+    if (hasBadUvs) context.warn("texture coordinates that are not finite are set to 0");
+}
+
+Result<Geometry> makeGeometry(const Streams& streams, std::vector<u32> indices,
+                              CookContext& context) {
+    Geometry geometry;
+    const std::optional<Elements>& positions = streams[kPosition];
+    if (!positions || indices.empty()) return geometry;
+    CF_TRY(checkStreams(streams, positions->count));
+    if (const u32 most = *std::max_element(indices.begin(), indices.end());
+        most >= positions->count) {
+        return failure("an index of {} among {} vertices", most, positions->count);
+    }
+    readVertices(streams, selectVertices(indices, positions->count), geometry, context);
+    geometry.indices = std::move(indices);
+
+    const auto isSound = [](const Vertex3D& vertex) { return isFinite(vertex.position); };
+    if (!std::all_of(geometry.vertices.begin(), geometry.vertices.end(), isSound) &&
+        !std::all_of(geometry.indices.begin(), geometry.indices.end(),
+                     [&](u32 index) { return isSound(geometry.vertices[index]); })) {
+        return failure("a position is not finite");
+    }
+    return geometry;
+}
+
+} // namespace
+
+u64 claimedTriangles(const Document& document, const Primitive& primitive) {
+    const auto positions = primitive.attributes.find("POSITION");
+    if (positions == primitive.attributes.end()) return 0;
+    const u32 counted = primitive.indices != kNone ? primitive.indices : positions->second;
+    if (counted >= document.accessors.size()) return 0;
+    return trianglesIn(primitive.mode, document.accessors[counted].count);
+}
+
+Result<LocatedPrimitive> LocatedPrimitive::locate(const Document& document,
+                                                  const Primitive& primitive, u32 secondUvSet,
+                                                  Data& data) {
+    LocatedPrimitive located;
+    located.m_mode = primitive.mode;
+    for (usize semantic = 0; semantic < kSemanticCount; ++semantic) {
+        std::string name = kSemanticRules[semantic].name;
+        if (semantic == kSecondUv) name = fmt::format("TEXCOORD_{}", secondUvSet);
+        const auto attribute = primitive.attributes.find(name);
+        if (attribute == primitive.attributes.end()) continue;
+        CF_TRY(checkIndex(attribute->second, document.accessors.size(), "accessor"));
+        if (primitive.draco && primitive.draco->attributes.contains(name)) {
+            located.m_dracoStreams[semantic] = {primitive.draco->attributes.at(name),
+                                                document.accessors[attribute->second].normalized};
+            continue;
+        }
+        const auto elements = data.accessor(attribute->second);
+        CF_TRY(elements);
+        located.m_streams[semantic] = *elements;
+    }
+    if (primitive.draco) {
+        const auto stream = data.bufferView(primitive.draco->bufferView);
+        CF_TRY(stream);
+        located.m_draco = *stream;
+    } else if (primitive.indices != kNone) {
+        const auto elements = data.accessor(primitive.indices);
+        CF_TRY(elements);
+        if (!elements->holdsIndices()) {
+            return failure("accessor {} holds indices that are not integers", primitive.indices);
+        }
+        located.m_indices = *elements;
+    }
+    CF_TRY(located.claimMemory(data));
+    return located;
+}
+
+Status LocatedPrimitive::claimMemory(Data& data) const {
+    u64 vertices = m_streams[kPosition].value_or(Elements{}).count;
+    u64 corners = 3 * trianglesIn(m_mode, m_indices ? m_indices->count : vertices);
+    vertices = std::min(vertices, corners);
+    if (m_draco) {
+        const auto counts = peekDraco(*m_draco);
+        CF_TRY(counts);
+        vertices = counts->vertices;
+        corners = u64{counts->triangles} * 3;
+    }
+    return data.claim(corners * sizeof(u32) + vertices * sizeof(Vertex3D));
+}
+
+Result<Geometry> LocatedPrimitive::unpack(CookContext& context) const {
+    if (!m_draco) {
+        std::vector<u32> corners(m_indices ? m_indices->count
+                                           : m_streams[kPosition].value_or(Elements{}).count);
+        for (u32 i = 0; i < corners.size(); ++i) {
+            corners[i] = m_indices ? m_indices->index(i) : i;
+        }
+        return makeGeometry(m_streams, triangleList(m_mode, std::move(corners)), context);
+    }
+    auto decoded = decodeDraco(*m_draco);
+    CF_TRY(decoded);
+    Streams streams = m_streams;
+    for (usize semantic = 0; semantic < kSemanticCount; ++semantic) {
+        const std::optional<DracoStream>& wanted = m_dracoStreams[semantic];
+        if (!wanted) continue;
+        const auto found = decoded->attributes.find(wanted->id);
+        if (found == decoded->attributes.end()) {
+            return failure("its Draco data has no attribute {}", wanted->id);
+        }
+        streams[semantic].emplace(found->second).normalized = wanted->normalized;
+    }
+    return makeGeometry(streams, std::move(decoded->indices), context);
+}
+
+} // namespace Caffeine::Tools::Meshes::Gltf
