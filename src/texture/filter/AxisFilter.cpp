@@ -39,7 +39,7 @@ f64 boxOverlap(f64 distance, f64 resultWidth) {
 } // namespace
 
 AxisFilter::AxisFilter(MipFilter filter, u32 from, u32 to)
-    : hasStepOfTwo(to == from / 2), firstTexels(alignUp(to, kFilterLanes)) {
+    : hasStepOfTwo(to == from / 2), isUniform(from % to == 0), firstTexels(alignUp(to, kFilterLanes)) {
     const bool isLanczos = filter == MipFilter::Lanczos && from != to;
     const f64 scale = static_cast<f64>(from) / to;
     const f64 reach = isLanczos ? kLanczosLobes * scale : (scale + 1) / 2;
@@ -67,8 +67,7 @@ AxisFilter::AxisFilter(MipFilter filter, u32 from, u32 to)
     std::vector<f64> window(taps);
     f64 normalizer = 0;
     for (usize result = 0; result < to; ++result) {
-        // A whole ratio gives every result the same window.
-        if (result == 0 || from % to != 0) {
+        if (result == 0 || !isUniform) {
             f64 distance = firstTexels[result] - centerOf(result);
             f64 sum = 0;
             for (f64& weight : window) {

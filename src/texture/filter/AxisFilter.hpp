@@ -18,6 +18,8 @@ struct AxisFilter {
     usize taps = 0;
     /// Whether each result starts exactly two texels after the one before.
     bool hasStepOfTwo = false;
+    /// Whether the ratio is whole, which gives every result the same weights.
+    bool isUniform = false;
     /// Of each result's first tap; padded to kFilterLanes.
     std::vector<i32> firstTexels;
     /// Tap by tap, one for each entry of firstTexels.

@@ -21,7 +21,7 @@ struct TileBounds {
     usize left, top, right, bottom;
 };
 
-/// Computes one tile. Its bytes depend on neither the tiling nor the instruction set.
+/// Computes one tile. Its bytes do not depend on the instruction set.
 void filterTile(const FilterPass& pass, TileBounds tile);
 
 } // namespace Caffeine::Tools

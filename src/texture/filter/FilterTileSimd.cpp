@@ -4,6 +4,8 @@
 
 #include "texture/filter/FilterTile.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
@@ -29,8 +31,10 @@ constexpr IntTag di;
 constexpr f32 kLeastWeight = 0x1p-22f;
 /// How many vectors the sum down the columns works on at once.
 constexpr usize kColumnVectors = 4;
+constexpr isize kPrefetchRows = 4;
 /// Lanczos-3 from three texels to one is the widest window.
 constexpr usize kMostTaps = 18;
+constexpr usize kMirroredTaps = 12;
 
 HWY_INLINE Floats splat(f32 value) {
     return hn::Set(df, value);
@@ -105,6 +109,36 @@ HWY_INLINE void storeParted(Floats first, Floats second, f32* even, f32* odd) {
 #endif
 }
 
+/// Lanczos-3 on an even size, the usual case: every result has the same symmetric weights.
+bool isMirrored(const AxisFilter& filter) {
+    return filter.isUniform && filter.taps == kMirroredTaps;
+}
+
+/// Sets the first `Parts` of a to d to the sum over taps of `weight(tap) * load(tap, part)`.
+template <bool IsMirrored, usize Parts, typename Weight, typename Load>
+HWY_INLINE void sumTaps(usize taps, const Weight& weight, const Load& load, Floats& a, Floats& b, Floats& c, Floats& d) {
+    const auto term = [&](usize tap, usize part) {
+        if (!IsMirrored) return hn::Mul(weight(tap), load(tap, part));
+        return hn::Mul(weight(tap), hn::Add(load(tap, part), load(kMirroredTaps - 1 - tap, part)));
+    };
+    const auto addTap = [&](usize tap) {
+        a = hn::Add(a, term(tap, 0));
+        b = hn::Add(b, term(tap, 1));
+        c = hn::Add(c, term(tap, 2));
+        if (Parts == 4) d = hn::Add(d, term(tap, 3));
+    };
+    a = term(0, 0);
+    b = term(0, 1);
+    c = term(0, 2);
+    d = Parts == 4 ? term(0, 3) : a;
+    if constexpr (IsMirrored) {
+        HWY_UNROLL(5)
+        for (usize tap = 1; tap < kMirroredTaps / 2; ++tap) addTap(tap);
+    } else {
+        for (usize tap = 1; tap < taps; ++tap) addTap(tap);
+    }
+}
+
 template <bool HasAlpha>
 class TileFilter {
 public:
@@ -125,18 +159,22 @@ public:
 
     void run() {
         const AxisFilter& rows = m_pass.rows;
-        isize nextRow = rows.firstTexels[m_tile.top];
+        const auto taps = static_cast<isize>(rows.taps);
+        const isize firstRow = rows.firstTexels[m_tile.top];
+        isize nextRow = firstRow;
+        // Drawn art has large areas whose rows are all alike, and those need no filtering.
+        isize likeRowsFrom = firstRow;
         for (usize y = m_tile.top; y < m_tile.bottom; ++y) {
-            for (; nextRow < rows.firstTexels[y] + static_cast<isize>(rows.taps); ++nextRow) {
-                std::rotate(m_window, m_window + 1, m_window + rows.taps);
-                loadRow(resolveEdge(nextRow, m_sourceSize.height, m_pass.settings.edge),
-                        m_window[rows.taps - 1]);
+            for (; nextRow < rows.firstTexels[y] + taps; ++nextRow) {
+                prefetchRow(nextRow + kPrefetchRows);
+                if (nextRow == firstRow || !repeatsRowAbove(nextRow)) likeRowsFrom = nextRow;
+                std::rotate(m_window, m_window + 1, m_window + taps);
+                if (nextRow - taps < likeRowsFrom) loadRow(sourceRow(nextRow), m_window[taps - 1]);
             }
-            sumColumns(y);
-            if (m_pass.columns.hasStepOfTwo) {
-                sumRow<true>(y);
+            if (y > m_tile.top && rows.firstTexels[y - 1] >= likeRowsFrom) {
+                repeatResultAbove(y);
             } else {
-                sumRow<false>(y);
+                filterRow(y);
             }
         }
     }
@@ -149,18 +187,71 @@ private:
         return reinterpret_cast<f32*>(m_scratch.data()) + index * m_rowFloats;
     }
 
+    usize sourceRow(isize position) const {
+        return resolveEdge(position, m_sourceSize.height, m_pass.settings.edge);
+    }
+
+    /// The part of a source row's span that lies inside the image: its texels, or one plane's floats.
+    Bytes innerSpan(isize position, usize plane) const {
+        const usize y = sourceRow(position);
+        const u8* row = m_pass.linearSource.empty() ? m_pass.source.row(y)
+                            : reinterpret_cast<const u8*>(m_pass.linearSource.row(y, plane));
+        return {row + std::max<isize>(m_firstColumn, 0) * 4,
+                row + std::min<isize>(m_firstColumn + m_span, m_sourceSize.width) * 4};
+    }
+
+    usize sourcePlanes() const { return m_pass.linearSource.empty() ? 1 : kPlanes; }
+    bool isInsideSource() const { return m_firstColumn >= 0 && m_firstColumn + m_span <= m_sourceSize.width; }
+
+    /// The processor does not foresee reads that jump a whole row of the image.
+    void prefetchRow(isize position) const {
+        for (usize plane = 0; plane < sourcePlanes(); ++plane) {
+            const Bytes span = innerSpan(position, plane);
+            for (usize at = 0; at < span.size(); at += Buffer::kAlignment) hwy::Prefetch(&span[at]);
+        }
+    }
+
+    bool repeatsRowAbove(isize position) const {
+        if (m_pass.settings.edge == TextureEdge::Wrap && !isInsideSource()) return false;
+        for (usize plane = 0; plane < sourcePlanes(); ++plane) {
+            if (asText(innerSpan(position, plane)) != asText(innerSpan(position - 1, plane))) return false;
+        }
+        return true;
+    }
+
+    void repeatResultAbove(usize y) const {
+        const usize left = m_tile.left;
+        const usize count = m_tile.right - left;
+        std::copy_n(m_pass.result.row(y - 1) + left * 4, count * 4, m_pass.result.row(y) + left * 4);
+        LinearImage& linear = m_pass.linearResult;
+        for (usize plane = 0; plane < kPlanes && !linear.empty(); ++plane) {
+            std::copy_n(linear.row(y - 1, plane) + left, count, linear.row(y, plane) + left);
+        }
+    }
+
     /// Copies this tile's span of a source row, with what lies past its ends.
     template <typename Value>
     void copySpan(const Value* row, Value* span) const {
         const isize width = m_sourceSize.width;
         const isize begin = std::max<isize>(-m_firstColumn, 0);
         const isize end = std::min<isize>(m_span, width - m_firstColumn);
-        std::copy(row + (m_firstColumn + begin), row + (m_firstColumn + end), span + begin);
         if (m_pass.settings.edge == TextureEdge::Clamp) {
+            // In whole vectors; what this overshoots is written again below.
+            const hn::Rebind<Value, FloatTag> d;
+            const auto lanes = static_cast<isize>(hn::Lanes(d));
+            for (isize at = m_span; at > end; at -= lanes) {
+                hn::Store(hn::Set(d, row[width - 1]), d, span + at - lanes);
+            }
             std::fill(span, span + begin, row[0]);
-            std::fill(span + end, span + m_span, row[width - 1]);
-            return;
+        } else {
+            wrapSpan(row, span, begin, end);
         }
+        std::copy(row + (m_firstColumn + begin), row + (m_firstColumn + end), span + begin);
+    }
+
+    /// Fills a span before `begin` and from `end` on, from the other end of the row.
+    template <typename Value>
+    void wrapSpan(const Value* row, Value* span, isize begin, usize end) const {
         usize column = 0;
         for (usize at = end; at < m_span; ++at) {
             span[at] = row[column];
@@ -181,7 +272,7 @@ private:
             return;
         }
         const auto* texels = reinterpret_cast<const i32*>(m_pass.source.row(y));
-        if (m_firstColumn >= 0 && m_firstColumn + m_span <= m_sourceSize.width) {
+        if (isInsideSource()) {
             texels += m_firstColumn;
         } else {
             auto* span = reinterpret_cast<i32*>(scratchRow(m_pass.rows.taps + 1));
@@ -227,68 +318,62 @@ private:
 
     /// Sums the window into its even columns and then its odd ones, so that a step of two along
     /// the row is a plain load.
-    void sumColumns(usize y) {
+    template <bool IsMirrored>
+    HWY_FLATTEN void sumColumns(usize y) {
         const usize lanes = hn::Lanes(df);
         const usize taps = m_pass.rows.taps;
         const usize rowFloats = m_rowFloats;
         f32 weights[kMostTaps];
-        for (usize tap = 0; tap < taps; ++tap)
+        const f32* rows[kMostTaps];
+        for (usize tap = 0; tap < (IsMirrored ? kMirroredTaps : taps); ++tap) {
             weights[tap] = m_pass.rows.weightsOf(tap)[y];
+            rows[tap] = m_window[tap];
+        }
         f32* even = scratchRow(0);
         f32* odd = even + rowFloats / 2;
         for (usize at = 0; at < rowFloats; at += lanes * kColumnVectors) {
-            Floats a = hn::Zero(df), b = a, c = a, d = a;
-            for (usize tap = 0; tap < taps; ++tap) {
-                const Floats weight = splat(weights[tap]);
-                const f32* row = m_window[tap] + at;
-                a = hn::Add(a, hn::Mul(weight, hn::Load(df, row)));
-                b = hn::Add(b, hn::Mul(weight, hn::Load(df, row + lanes)));
-                c = hn::Add(c, hn::Mul(weight, hn::Load(df, row + 2 * lanes)));
-                d = hn::Add(d, hn::Mul(weight, hn::Load(df, row + 3 * lanes)));
-            }
+            Floats a, b, c, d;
+            sumTaps<IsMirrored, kColumnVectors>(taps, [&](usize tap) { return splat(weights[tap]); },
+                [&](usize tap, usize part) { return hn::Load(df, rows[tap] + at + part * lanes); }, a, b, c, d);
             storeParted(a, b, even + at / 2, odd + at / 2);
             storeParted(c, d, even + at / 2 + lanes, odd + at / 2 + lanes);
         }
     }
 
-    /// One plane's floats under one tap, from `sums` on, or at `offsets` from there.
-    template <bool HasStepOfTwo>
-    static HWY_INLINE Floats loadTap(const f32* sums, Ints offsets) {
-        return HasStepOfTwo ? hn::LoadU(df, sums) : hn::GatherIndex(df, sums, offsets);
-    }
-
-    template <bool HasStepOfTwo>
-    void sumRow(usize y) {
+    /// `load(x, tap, plane)` gives the column sums under one tap of the results from `x` on.
+    template <bool IsMirrored, typename Load>
+    HWY_FLATTEN void sumRow(usize y, const Load& load) {
         const AxisFilter& columns = m_pass.columns;
-        const usize plane = m_span / 2;
-        const usize odd = m_rowFloats / 2;
         for (usize x = m_tile.left; x < m_tile.right; x += hn::Lanes(df)) {
-            Floats red = hn::Zero(df), green = red, blue = red, alpha = red;
-            for (usize tap = 0; tap < columns.taps; ++tap) {
-                const f32* sums = scratchRow(0);
-                Ints offsets = hn::Zero(di);
-                if constexpr (HasStepOfTwo) {
-                    sums += tap % 2 * odd + tap / 2 + x - m_tile.left;
-                } else {
-                    const Ints column = hn::Add(hn::LoadU(di, &columns.firstTexels[x]),
-                                                hn::Set(di, static_cast<i32>(tap - m_firstColumn)));
-                    const Ints half = hn::IfThenElseZero(hn::TestBit(column, hn::Set(di, 1)),
-                                                         hn::Set(di, static_cast<i32>(odd)));
-                    offsets = hn::Add(hn::ShiftRight<1>(column), half);
-                }
-                const Floats weight = hn::LoadU(df, columns.weightsOf(tap) + x);
-                red = hn::Add(red, hn::Mul(weight, loadTap<HasStepOfTwo>(sums, offsets)));
-                green =
-                    hn::Add(green, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + plane, offsets)));
-                blue = hn::Add(blue,
-                               hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 2 * plane, offsets)));
-                if constexpr (HasAlpha) {
-                    alpha = hn::Add(
-                        alpha, hn::Mul(weight, loadTap<HasStepOfTwo>(sums + 3 * plane, offsets)));
-                }
-            }
+            Floats red, green, blue, alpha;
+            sumTaps<IsMirrored, kPlanes>(columns.taps,
+                [&](usize tap) { return hn::LoadU(df, columns.weightsOf(tap) + x); },
+                [&](usize tap, usize plane) { return load(x, tap, plane); }, red, green, blue, alpha);
             store(x, y, red, green, blue, alpha);
         }
+    }
+
+    void filterRow(usize y) {
+        if (isMirrored(m_pass.rows)) {
+            sumColumns<true>(y);
+        } else {
+            sumColumns<false>(y);
+        }
+        const f32* sums = scratchRow(0);
+        const usize planeFloats = m_span / 2;
+        const usize odd = m_rowFloats / 2;
+        const auto step = [=, left = m_tile.left](usize x, usize tap, usize plane) {
+            return hn::LoadU(df, sums + plane * planeFloats + tap % 2 * odd + tap / 2 + (x - left));
+        };
+        const auto gather = [&](usize x, usize tap, usize plane) {
+            const Ints column = hn::Add(hn::LoadU(di, &m_pass.columns.firstTexels[x]),
+                                        hn::Set(di, static_cast<i32>(tap - m_firstColumn)));
+            const Ints half = hn::IfThenElseZero(hn::TestBit(column, hn::Set(di, 1)), hn::Set(di, static_cast<i32>(odd)));
+            return hn::GatherIndex(df, sums + plane * planeFloats, hn::Add(hn::ShiftRight<1>(column), half));
+        };
+        if (isMirrored(m_pass.columns)) return sumRow<true>(y, step);
+        if (m_pass.columns.hasStepOfTwo) return sumRow<false>(y, step);
+        sumRow<false>(y, gather);
     }
 
     HWY_INLINE void store(usize x, usize y, Floats red, Floats green, Floats blue,
