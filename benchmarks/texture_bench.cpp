@@ -38,7 +38,8 @@ private:
 
 f64 totalSeconds(const std::vector<BestTime>& times) {
     f64 total = 0;
-    for (const BestTime& time : times) total += time.seconds();
+    for (const BestTime& time : times)
+        total += time.seconds();
     return total;
 }
 
@@ -56,20 +57,23 @@ void decodeWithSpng(Bytes file, Tools::ImageSize size) {
     Image image = Image::allocate(size);
     spng_ctx* png = spng_ctx_new(0);
     spng_set_png_buffer(png, file.data(), file.size());
-    spng_decode_image(png, image.pixels.data(), image.pixels.size(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    spng_decode_image(png, image.pixels.data(), image.pixels.size(), SPNG_FMT_RGBA8,
+                      SPNG_DECODE_TRNS);
     spng_ctx_free(png);
 }
 
 void filterEveryMip(Image image) {
     const Tools::AlphaKind alpha = Tools::classifyAlpha(image.pixels);
     Tools::MipChain chain(std::move(image), alpha, {}, nullptr);
-    for (u32 level = 0; level < chain.levelCount(); ++level) benchmark::DoNotOptimize(chain.next());
+    for (u32 level = 0; level < chain.levelCount(); ++level)
+        benchmark::DoNotOptimize(chain.next());
 }
 
 /// On one thread. The goal is a mips/decode below 1.
 void decodeAndMips(benchmark::State& state, const fs::path& folder) {
     std::vector<Buffer> files;
-    for (const fs::path& path : pngsUnder(folder)) files.push_back(must(IO::readFile(path)));
+    for (const fs::path& path : pngsUnder(folder))
+        files.push_back(must(IO::readFile(path)));
     if (files.empty()) return state.SkipWithError("no PNG files");
     std::vector<BestTime> decode(files.size()), mips(files.size()), spng(files.size());
     f64 texels = 0;
@@ -105,7 +109,8 @@ Image topOfDds(const fs::path& path, Assets::TextureFormat format, Tools::ImageS
     constexpr usize kDdsHeaderBytes = 128;
     const Buffer file = must(IO::readFile(path));
     Image image = Image::allocate(size);
-    Tools::decodeBlocks(format, Bytes(file).subspan(kDdsHeaderBytes), size.width, size.height, image.pixels);
+    Tools::decodeBlocks(format, Bytes(file).subspan(kDdsHeaderBytes), size.width, size.height,
+                        image.pixels);
     return image;
 }
 
@@ -120,10 +125,13 @@ void againstNvcompress(benchmark::State& state, Assets::TextureFormat format) tr
         ourPsnr = theirPsnr = 0;
         for (usize at = 0; at < paths.size(); ++at) {
             ours[at].run([&] {
-                runOrThrow({binDir() / "caf-encode", "texture", paths[at], dir / "out.caf", "--format", toString(format), "--jobs", "1"});
+                runOrThrow({binDir() / "caf-encode", "texture", paths[at], dir / "out.caf",
+                            "--format", toString(format), "--jobs", "1"});
             });
             theirs[at].run([&] {
-                runOrThrow({"nvcompress", "-nocuda", "-fast", format == Assets::TextureFormat::BC1 ? "-bc1" : "-bc3", paths[at], dir / "out.dds"});
+                runOrThrow({"nvcompress", "-nocuda", "-fast",
+                            format == Assets::TextureFormat::BC1 ? "-bc1" : "-bc3", paths[at],
+                            dir / "out.dds"});
             });
             const Image source = must(Tools::decodeImage(must(IO::readFile(paths[at]))));
             ourPsnr += psnr(source, topOfCaf(dir / "out.caf"));
@@ -158,10 +166,12 @@ Buffer tiledTga(const Image& tile, u16 side) {
 /// The whole process on one 8192x8192 TGA, to BC7 with mips. The goal is a speed-up of 1.8.
 void twoThreadsOnOneTexture(benchmark::State& state) try {
     const TempDir dir;
-    const Image photo = must(Tools::decodeImage(must(IO::readFile(corpusDir() / "kodak/kodim05.png"))));
+    const Image photo =
+        must(Tools::decodeImage(must(IO::readFile(corpusDir() / "kodak/kodim05.png"))));
     const fs::path source = dir.write("large.tga", tiledTga(photo, 8192));
     const auto cookOn = [&](const char* jobs) {
-        runOrThrow({binDir() / "caf-encode", "texture", source, dir / (std::string(jobs) + ".caf"), "--format", "BC7", "--jobs", jobs});
+        runOrThrow({binDir() / "caf-encode", "texture", source, dir / (std::string(jobs) + ".caf"),
+                    "--format", "BC7", "--jobs", jobs});
     };
     BestTime one, two;
     while (state.KeepRunning()) {
@@ -188,8 +198,10 @@ int main(int argc, char** argv) {
         const std::string name = "DecodeAndMips/" + folder.filename().string();
         benchmark::RegisterBenchmark(name.c_str(), decodeAndMips, folder)->Iterations(3);
     }
-    benchmark::RegisterBenchmark("Nvcompress/BC1", againstNvcompress, TextureFormat::BC1)->Iterations(5);
-    benchmark::RegisterBenchmark("Nvcompress/BC3", againstNvcompress, TextureFormat::BC3)->Iterations(5);
+    benchmark::RegisterBenchmark("Nvcompress/BC1", againstNvcompress, TextureFormat::BC1)
+        ->Iterations(5);
+    benchmark::RegisterBenchmark("Nvcompress/BC3", againstNvcompress, TextureFormat::BC3)
+        ->Iterations(5);
     benchmark::RegisterBenchmark("TwoThreads", twoThreadsOnOneTexture)->Iterations(2);
     benchmark::RunSpecifiedBenchmarks();
 }

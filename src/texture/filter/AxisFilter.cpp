@@ -39,7 +39,8 @@ f64 boxOverlap(f64 distance, f64 resultWidth) {
 } // namespace
 
 AxisFilter::AxisFilter(MipFilter filter, u32 from, u32 to)
-    : hasStepOfTwo(to == from / 2), isUniform(from % to == 0), firstTexels(alignUp(to, kFilterLanes)) {
+    : hasStepOfTwo(to == from / 2), isUniform(from % to == 0),
+      firstTexels(alignUp(to, kFilterLanes)) {
     const bool isLanczos = filter == MipFilter::Lanczos && from != to;
     const f64 scale = static_cast<f64>(from) / to;
     const f64 reach = isLanczos ? kLanczosLobes * scale : (scale + 1) / 2;

@@ -116,7 +116,8 @@ bool isMirrored(const AxisFilter& filter) {
 
 /// Sets the first `Parts` of a to d to the sum over taps of `weight(tap) * load(tap, part)`.
 template <bool IsMirrored, usize Parts, typename Weight, typename Load>
-HWY_INLINE void sumTaps(usize taps, const Weight& weight, const Load& load, Floats& a, Floats& b, Floats& c, Floats& d) {
+HWY_INLINE void sumTaps(usize taps, const Weight& weight, const Load& load, Floats& a, Floats& b,
+                        Floats& c, Floats& d) {
     const auto term = [&](usize tap, usize part) {
         if (!IsMirrored) return hn::Mul(weight(tap), load(tap, part));
         return hn::Mul(weight(tap), hn::Add(load(tap, part), load(kMirroredTaps - 1 - tap, part)));
@@ -133,9 +134,11 @@ HWY_INLINE void sumTaps(usize taps, const Weight& weight, const Load& load, Floa
     d = Parts == 4 ? term(0, 3) : a;
     if constexpr (IsMirrored) {
         HWY_UNROLL(5)
-        for (usize tap = 1; tap < kMirroredTaps / 2; ++tap) addTap(tap);
+        for (usize tap = 1; tap < kMirroredTaps / 2; ++tap)
+            addTap(tap);
     } else {
-        for (usize tap = 1; tap < taps; ++tap) addTap(tap);
+        for (usize tap = 1; tap < taps; ++tap)
+            addTap(tap);
     }
 }
 
@@ -191,30 +194,36 @@ private:
         return resolveEdge(position, m_sourceSize.height, m_pass.settings.edge);
     }
 
-    /// The part of a source row's span that lies inside the image: its texels, or one plane's floats.
+    /// The part of a source row's span that lies inside the image: its texels, or one plane's
+    /// floats.
     Bytes innerSpan(isize position, usize plane) const {
         const usize y = sourceRow(position);
-        const u8* row = m_pass.linearSource.empty() ? m_pass.source.row(y)
+        const u8* row = m_pass.linearSource.empty()
+                            ? m_pass.source.row(y)
                             : reinterpret_cast<const u8*>(m_pass.linearSource.row(y, plane));
         return {row + std::max<isize>(m_firstColumn, 0) * 4,
                 row + std::min<isize>(m_firstColumn + m_span, m_sourceSize.width) * 4};
     }
 
     usize sourcePlanes() const { return m_pass.linearSource.empty() ? 1 : kPlanes; }
-    bool isInsideSource() const { return m_firstColumn >= 0 && m_firstColumn + m_span <= m_sourceSize.width; }
+    bool isInsideSource() const {
+        return m_firstColumn >= 0 && m_firstColumn + m_span <= m_sourceSize.width;
+    }
 
     /// The processor does not foresee reads that jump a whole row of the image.
     void prefetchRow(isize position) const {
         for (usize plane = 0; plane < sourcePlanes(); ++plane) {
             const Bytes span = innerSpan(position, plane);
-            for (usize at = 0; at < span.size(); at += Buffer::kAlignment) hwy::Prefetch(&span[at]);
+            for (usize at = 0; at < span.size(); at += Buffer::kAlignment)
+                hwy::Prefetch(&span[at]);
         }
     }
 
     bool repeatsRowAbove(isize position) const {
         if (m_pass.settings.edge == TextureEdge::Wrap && !isInsideSource()) return false;
         for (usize plane = 0; plane < sourcePlanes(); ++plane) {
-            if (asText(innerSpan(position, plane)) != asText(innerSpan(position - 1, plane))) return false;
+            if (asText(innerSpan(position, plane)) != asText(innerSpan(position - 1, plane)))
+                return false;
         }
         return true;
     }
@@ -222,7 +231,8 @@ private:
     void repeatResultAbove(usize y) const {
         const usize left = m_tile.left;
         const usize count = m_tile.right - left;
-        std::copy_n(m_pass.result.row(y - 1) + left * 4, count * 4, m_pass.result.row(y) + left * 4);
+        std::copy_n(m_pass.result.row(y - 1) + left * 4, count * 4,
+                    m_pass.result.row(y) + left * 4);
         LinearImage& linear = m_pass.linearResult;
         for (usize plane = 0; plane < kPlanes && !linear.empty(); ++plane) {
             std::copy_n(linear.row(y - 1, plane) + left, count, linear.row(y, plane) + left);
@@ -333,8 +343,10 @@ private:
         f32* odd = even + rowFloats / 2;
         for (usize at = 0; at < rowFloats; at += lanes * kColumnVectors) {
             Floats a, b, c, d;
-            sumTaps<IsMirrored, kColumnVectors>(taps, [&](usize tap) { return splat(weights[tap]); },
-                [&](usize tap, usize part) { return hn::Load(df, rows[tap] + at + part * lanes); }, a, b, c, d);
+            sumTaps<IsMirrored, kColumnVectors>(
+                taps, [&](usize tap) { return splat(weights[tap]); },
+                [&](usize tap, usize part) { return hn::Load(df, rows[tap] + at + part * lanes); },
+                a, b, c, d);
             storeParted(a, b, even + at / 2, odd + at / 2);
             storeParted(c, d, even + at / 2 + lanes, odd + at / 2 + lanes);
         }
@@ -346,9 +358,10 @@ private:
         const AxisFilter& columns = m_pass.columns;
         for (usize x = m_tile.left; x < m_tile.right; x += hn::Lanes(df)) {
             Floats red, green, blue, alpha;
-            sumTaps<IsMirrored, kPlanes>(columns.taps,
-                [&](usize tap) { return hn::LoadU(df, columns.weightsOf(tap) + x); },
-                [&](usize tap, usize plane) { return load(x, tap, plane); }, red, green, blue, alpha);
+            sumTaps<IsMirrored, kPlanes>(
+                columns.taps, [&](usize tap) { return hn::LoadU(df, columns.weightsOf(tap) + x); },
+                [&](usize tap, usize plane) { return load(x, tap, plane); }, red, green, blue,
+                alpha);
             store(x, y, red, green, blue, alpha);
         }
     }
@@ -368,8 +381,10 @@ private:
         const auto gather = [&](usize x, usize tap, usize plane) {
             const Ints column = hn::Add(hn::LoadU(di, &m_pass.columns.firstTexels[x]),
                                         hn::Set(di, static_cast<i32>(tap - m_firstColumn)));
-            const Ints half = hn::IfThenElseZero(hn::TestBit(column, hn::Set(di, 1)), hn::Set(di, static_cast<i32>(odd)));
-            return hn::GatherIndex(df, sums + plane * planeFloats, hn::Add(hn::ShiftRight<1>(column), half));
+            const Ints half = hn::IfThenElseZero(hn::TestBit(column, hn::Set(di, 1)),
+                                                 hn::Set(di, static_cast<i32>(odd)));
+            return hn::GatherIndex(df, sums + plane * planeFloats,
+                                   hn::Add(hn::ShiftRight<1>(column), half));
         };
         if (isMirrored(m_pass.columns)) return sumRow<true>(y, step);
         if (m_pass.columns.hasStepOfTwo) return sumRow<false>(y, step);
