@@ -72,7 +72,8 @@ private:
     }
 };
 
-/// Passes on the warnings in glslang's log, and returns its errors.
+/// Passes on the warnings in glslang's log, and returns the errors of the first line that has any.
+/// glslang drops the rest of that line's file, so later errors are not real.
 Error readGlslangLog(const char* log, const std::string& includeFailure, CookContext& context) {
     std::string errors;
     std::istringstream lines(log);
@@ -92,8 +93,10 @@ Error readGlslangLog(const char* log, const std::string& includeFailure, CookCon
             context.warn(line);
         } else if (!includeFailure.empty() && has("'#include'")) {
             return {line.substr(0, line.find("'#include'")) + includeFailure};
-        } else {
-            errors += errors.empty() ? line : "\n" + line;
+        } else if (errors.empty()) {
+            errors = line;
+        } else if (line.starts_with(errors.substr(0, errors.find(": ") + 1))) {
+            errors += "\n" + line;
         }
     }
     return {errors.empty() ? std::string(trimmed(log)) : errors};

@@ -5,8 +5,8 @@
 
 namespace Caffeine::Tools::Shader {
 
-/// Compiles the context's source to SPIR-V for Vulkan 1.0. The error has a "file:line: message"
-/// line for each mistake.
+/// Compiles the context's source to SPIR-V for Vulkan 1.0. An error in the code reads
+/// "file:line: message".
 Result<Buffer> compileGlsl(Assets::ShaderStage stage, const ShaderEncodeOptions& options,
                            CookContext& context);
 

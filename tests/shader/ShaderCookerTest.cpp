@@ -70,8 +70,6 @@ std::string compiledElsewhere(const std::string& name, const std::string& source
     return folder.read("out.spv");
 }
 
-} // namespace
-
 TEST_F(ShaderCooker, EachStageIsValidForVulkan10) {
     const TempDir folder;
     u32 stage = 0;
@@ -121,7 +119,7 @@ TEST_F(ShaderCooker, ErrorsGiveFileAndLine) {
     const auto errorOf = [&](const std::string& body) {
         return cook("a.frag", kVersion + body).error().message;
     };
-    EXPECT_EQ(errorOf("#include \"lib/bad.glsl\"\n"),
+    EXPECT_EQ(errorOf("#include \"lib/bad.glsl\"\n" + kRed + kTinted),
               "lib/bad.glsl:3: 'oops' : undeclared identifier");
     EXPECT_EQ(errorOf("#include \"fine.glsl\"\nvoid main() { oops; }"),
               "a.frag:3: 'oops' : undeclared identifier");
@@ -312,4 +310,5 @@ TEST(ShaderEncoder, PointsOutAnIncludeInAnotherLetterCase) {
     EXPECT_TRUE(contains(result.errorMessage, "\"Tint.glsl\" exists"));
 }
 
+} // namespace
 } // namespace Caffeine::Testing
