@@ -49,7 +49,8 @@ void Output::update() {
         CF_WARN("Audio", "the audio device is gone, so the game is silent until there is another");
         m_device.reset();
         m_deviceDeadline.store({}, std::memory_order_relaxed);
-    } else if (!m_device && connect(Platform::AudioDevice::open())) {
+    }
+    if (!m_device && connect(Platform::AudioDevice::open())) {
         CF_INFO("Audio", "there is an audio device again");
     }
     m_nextCheck = Clock::now() + kDeviceCheckInterval;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace Caffeine::Platform {
 namespace {
@@ -30,7 +31,9 @@ public:
         const SDL_AudioSpec format = formatAt(m_sampleRate);
         m_stream =
             SDL_OpenAudioDeviceStream(SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK, &format, feed, this);
-        return m_stream ? Status{} : Error{SDL_GetError()};
+        if (!m_stream) return Error{SDL_GetError()};
+        m_listing = listing();
+        return {};
     }
 
     u32 sampleRate() const override { return m_sampleRate; }
@@ -43,15 +46,37 @@ public:
         return hasStarted ? Status{} : Error{SDL_GetError()};
     }
 
-    bool isLost() const override {
-        int count = 0;
-        SDL_free(SDL_GetAudioPlaybackDevices(&count));
-        return count == 0;
+    // SDL sends no event when a default device is lost, and goes on asking for samples. The only
+    // sign is that the device leaves the list, where nothing but its name identifies it.
+    bool isLost() override {
+        const Listing earlier = std::exchange(m_listing, listing());
+        return m_listing.namesakes == 0 ||
+               (m_listing.name == earlier.name && m_listing.namesakes < earlier.namesakes);
     }
 
 private:
     static constexpr int kFrameBytes = 2 * sizeof(f32);
     static constexpr int kChunkFrames = 2048;
+
+    struct Listing {
+        std::string name;
+        isize namesakes = 0; ///< Listed devices of that name, with this one.
+    };
+
+    static std::string nameOf(SDL_AudioDeviceID device) {
+        const char* name = SDL_GetAudioDeviceName(device);
+        return name ? name : "";
+    }
+
+    Listing listing() const {
+        const std::string name = nameOf(SDL_GetAudioStreamDevice(m_stream));
+        int count = 0;
+        const std::unique_ptr<SDL_AudioDeviceID, decltype(&SDL_free)> devices(
+            SDL_GetAudioPlaybackDevices(&count), SDL_free);
+        return {name,
+                std::count_if(devices.get(), devices.get() + count,
+                              [&](SDL_AudioDeviceID device) { return nameOf(device) == name; })};
+    }
 
     static SDL_AudioSpec formatAt(u32 sampleRate) {
         return {SDL_AUDIO_F32, 2, static_cast<int>(sampleRate)};
@@ -70,6 +95,7 @@ private:
     bool m_hasSubsystem = false;
     SDL_AudioStream* m_stream = nullptr;
     u32 m_sampleRate = 0;
+    Listing m_listing;
     Render m_render;
     std::array<f32, 2 * kChunkFrames> m_chunk{};
 };

@@ -4,8 +4,8 @@
 #include <caffeine/audio/AudioSystem.hpp>
 #include <caffeine/debug/LogSinks.hpp>
 
+#include "support/CookedAssets.hpp"
 #include "support/Eventually.hpp"
-#include "support/Expect.hpp"
 #include "support/TempDir.hpp"
 
 #include <list>
@@ -176,10 +176,8 @@ protected:
     AudioClip* steady(f32 level = 0.5f) { return clipOf(both(Signal(kRate, level))); }
 
     void cook(const char* name, const Assets::AudioMetadata& metadata, Buffer payload) {
-        IO::CafContents contents{.type = Assets::AssetType::Audio, .payload = std::move(payload)};
-        contents.setMetadata(metadata);
-        const IO::CafFile file = must(IO::packCaf(std::move(contents)));
-        must(IO::writeFile(folder / name, {file.head, file.payload}));
+        const Buffer file = cafFile(Assets::AssetType::Audio, metadata, std::move(payload));
+        must(IO::writeFile(folder / name, {file}));
     }
 
     void cook(const char* name, const Sound& sound) {

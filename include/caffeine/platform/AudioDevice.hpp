@@ -24,8 +24,9 @@ public:
     virtual u32 sampleRate() const = 0;
     /// Call it once.
     virtual Status start(u32 sampleRate, Render render) = 0;
-    /// Whether the system has no output left. Render may still be called, to no effect.
-    virtual bool isLost() const = 0;
+    /// Whether the output has gone with none to take its place, in which case open another. Render
+    /// may still be called, to no effect.
+    virtual bool isLost() = 0;
 };
 
 } // namespace Caffeine::Platform
