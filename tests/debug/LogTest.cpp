@@ -99,8 +99,6 @@ private:
     std::_Exit(0);
 }
 
-} // namespace
-
 TEST_F(Log, SinksGetTheLineBeforeTheCallReturns) {
     const auto before = std::chrono::system_clock::now();
     CF_WARN("Physics", "%d bodies overlap", 3);
@@ -341,4 +339,5 @@ TEST_F(Log, AFileIsWrittenOutWhenTheProgramEnds) {
     EXPECT_TRUE(folder.read("game.log").ends_with("goodbye\n"));
 }
 
+} // namespace
 } // namespace Caffeine::Testing

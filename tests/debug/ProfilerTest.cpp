@@ -66,8 +66,6 @@ protected:
     Profiler& profiler = Profiler::instance();
 };
 
-} // namespace
-
 TEST_F(Profiling, TotalsAgreeWithTheSteadyClock) {
     const ScopeTimer timer;
     for (const int ms : {2, 10}) {
@@ -373,4 +371,5 @@ TEST_F(Profiling, ExportsAChromeTraceWhateverTheNames) {
                           "missing/trace.json: cannot write the trace: No such file"));
 }
 
+} // namespace
 } // namespace Caffeine::Testing

@@ -49,8 +49,6 @@ protected:
     EventBus bus;
 };
 
-} // namespace
-
 TEST_F(Bus, PublishCallsTheTypesListenersAtOnceAndInOrder) {
     bus.publish(Ping{9});
     note(10);
@@ -335,4 +333,5 @@ TEST_F(Bus, DispatchIsOnTheTimeline) {
     EXPECT_STREQ(profiler.scopes()[0].name, "EventBus::dispatch");
 }
 
+} // namespace
 } // namespace Caffeine::Testing

@@ -62,8 +62,6 @@ protected:
     Render::Camera2D camera{{800, 600}}; ///< Starts with world and screen the same.
 };
 
-} // namespace
-
 TEST_F(Drawing, CameraMapsBothWays) {
     camera.setPosition({10, 20});
     camera.setZoom(2);
@@ -273,4 +271,5 @@ TEST_F(Drawing, PastTheLimitItDropsAndWarnsOnce) {
 
 #endif
 
+} // namespace
 } // namespace Caffeine::Testing
