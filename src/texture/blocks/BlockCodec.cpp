@@ -1,6 +1,8 @@
 #include <caffeine/texture/BlockCodec.hpp>
 
+#include "texture/blocks/Bc7Search.hpp"
 #include "texture/blocks/BlockDecoders.hpp"
+#include "texture/blocks/FlatBlocks.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -22,110 +24,74 @@ void checkBlockSpans(Assets::TextureFormat format, u32 width, u32 height, Bytes 
     }
 }
 
-using Blocks::BlockTexels;
-using Blocks::Texel;
+/// By TextureQuality.
+constexpr std::array<Blocks::FitEffort, 3> kColorEfforts{
+    {{.starts = 1}, {.starts = 3}, {.starts = Blocks::kMaxFitStarts, .passes = 2}}};
+constexpr std::array<Blocks::FitEffort, 3> kChannelEfforts{
+    {{.starts = 1}, {.starts = 2}, {.starts = Blocks::kMaxFitStarts}}};
 
-int texelDistance(const Texel& a, const Texel& b) {
-    int sum = 0;
-    for (usize c = 0; c < 4; ++c)
-        sum += (a[c] - b[c]) * (a[c] - b[c]);
-    return sum;
-}
-
-std::pair<Texel, Texel> farthestTexels(const BlockTexels& texels) {
-    const auto farthestFrom = [&](const Texel& from) {
-        return *std::max_element(texels.begin(), texels.end(), [&](auto& a, auto& b) {
-            return texelDistance(a, from) < texelDistance(b, from);
-        });
-    };
-    const Texel first = farthestFrom(texels[0]);
-    return {farthestFrom(first), first};
-}
-
-u64 stepAlong(const Texel& texel, const Texel& from, const Texel& to, int steps) {
-    const int length = std::max(texelDistance(from, to), 1);
-    int along = 0;
-    for (usize c = 0; c < 4; ++c)
-        along += (texel[c] - from[c]) * (to[c] - from[c]);
-    return std::clamp((along * steps + length / 2) / length, 0, steps);
-}
-
-u64 encodeColorBlock(BlockTexels texels, bool keepsAlpha) {
-    u32 clear = 0;
-    Texel visible{};
-    for (usize at = 0; at < 16; ++at) {
-        const bool isClear = keepsAlpha && texels[at][3] < 128;
-        texels[at][3] = 0;
-        if (isClear) clear |= 1U << at;
-        if (!isClear) visible = texels[at];
+/// Only BC1 has the palette of three colours and transparent black.
+void encodeColorRun(const Blocks::BlockTile& tile, TextureQuality quality, bool isBc1,
+                    Blocks::BlockOutput output) {
+    using enum Blocks::ColorPalette;
+    constexpr u32 kVisible = 1U << 31;
+    Blocks::TileQueue<u16> opaque;
+    Blocks::TileQueue<u16> cutOut;
+    for (u16 block = 0; block < tile.size(); ++block) {
+        const Blocks::TexelBits bits = tile.bits(block);
+        if (isBc1 && (bits.inAny & kVisible) == 0) {
+            output.store(block, Blocks::kTransparentBc1Block);
+        } else if (isBc1 && (bits.inAll & kVisible) == 0) {
+            cutOut.push(block);
+        } else if (bits.isFlat(0xFFFFFF)) {
+            output.store(block, Blocks::flatColorBlock(bits.inAll));
+        } else {
+            opaque.push(block);
+        }
     }
-    for (usize at = 0; at < 16; ++at) {
-        if (clear >> at & 1) texels[at] = visible;
-    }
-    const auto pack = [](const Texel& t) -> u64 {
-        return (t[0] * 31 + 127) / 255 << 11 | (t[1] * 63 + 127) / 255 << 5 |
-               (t[2] * 31 + 127) / 255;
-    };
-    auto [from, to] = farthestTexels(texels);
-    if ((pack(from) < pack(to)) == (clear == 0)) std::swap(from, to);
-    u64 block = pack(from) | pack(to) << 16;
-    for (usize at = 0; at < 16; ++at) {
-        const bool hasThree = clear != 0 || pack(from) == pack(to);
-        const u64 step = stepAlong(texels[at], from, to, hasThree ? 2 : 3);
-        const u64 index = (hasThree ? 0b011000U : 0b01111000U) >> 2 * step & 3;
-        block |= (clear >> at & 1 ? 3 : index) << (32 + 2 * at);
-    }
-    return block;
+    const auto encode = Blocks::blockKernels().encodeColor;
+    const bool triesThree = isBc1 && quality == TextureQuality::Best;
+    const Blocks::FitEffort effort = kColorEfforts.at(static_cast<usize>(quality));
+    encode(tile, opaque.items(), triesThree ? ThreeOrFour : Four, effort, output);
+    encode(tile, cutOut.items(), ThreeAndTransparent, effort, output);
 }
 
-u64 encodeChannelBlock(BlockTexels texels, usize channel) {
-    for (Texel& texel : texels)
-        texel = {texel[channel]};
-    const auto [low, high] = std::minmax_element(texels.begin(), texels.end());
-    u64 block = u64{(*high)[0]} | u64{(*low)[0]} << 8;
-    for (usize at = 0; at < 16; ++at) {
-        block |= (u64{017654320} >> 3 * stepAlong(texels[at], *high, *low, 7) & 7) << (16 + 3 * at);
+void encodeChannelRun(const Blocks::BlockTile& tile, TextureQuality quality, int channel,
+                      Blocks::BlockOutput output) {
+    Blocks::TileQueue<u16> varied;
+    for (u16 block = 0; block < tile.size(); ++block) {
+        const Blocks::TexelBits bits = tile.bits(block);
+        if (bits.isFlat(255U << 8 * channel)) {
+            output.store(block,
+                         Blocks::flatChannelBlock(static_cast<u8>(bits.inAll >> 8 * channel)));
+        } else {
+            varied.push(block);
+        }
     }
-    return block;
-}
-
-std::array<u64, 2> encodeMode6Block(const BlockTexels& texels) {
-    auto [from, to] = farthestTexels(texels);
-    if (stepAlong(texels[0], from, to, 15) > 7) std::swap(from, to);
-    u64 low = 64 | u64{from[3]} << 63;
-    u64 high = to[3] & 1U;
-    for (usize c = 0; c < 4; ++c)
-        low |= (u64{from[c]} >> 1 | u64{to[c]} >> 1 << 7) << (7 + 14 * c);
-    high |= std::min<u64>(stepAlong(texels[0], from, to, 15), 7) << 1;
-    for (usize at = 1; at < 16; ++at)
-        high |= stepAlong(texels[at], from, to, 15) << 4 * at;
-    return {low, high};
-}
-
-std::array<u64, 2> encodeBlock(Assets::TextureFormat format, const BlockTexels& texels) {
-    using enum Assets::TextureFormat;
-    if (format == BC7) return encodeMode6Block(texels);
-    if (format == BC1) return {encodeColorBlock(texels, true)};
-    if (format == BC3) return {encodeChannelBlock(texels, 3), encodeColorBlock(texels, false)};
-    return {encodeChannelBlock(texels, 0), encodeChannelBlock(texels, 1)};
+    Blocks::blockKernels().encodeChannel(tile, varied.items(), channel,
+                                         kChannelEfforts.at(static_cast<usize>(quality)), output);
 }
 
 } // namespace
 
-void encodeBlocks(Assets::TextureFormat format, TextureQuality, Bytes rgba, u32 width, u32 height,
-                  std::span<u8> blocks) {
+void encodeBlocks(Assets::TextureFormat format, TextureQuality quality, Bytes rgba, u32 width,
+                  u32 height, std::span<u8> blocks) {
+    using enum Assets::TextureFormat;
     checkBlockSpans(format, width, height, rgba, blocks);
+    Blocks::BlockTile tile(rgba, width, height);
+    if (format == BC7) return Blocks::encodeBc7Image(tile, quality, blocks.data());
     const usize stride = Assets::blockBytes(format);
-    u8* block = blocks.data();
-    for (usize top = 0; top < height; top += 4) {
-        for (usize left = 0; left < width; left += 4, block += stride) {
-            BlockTexels texels;
-            for (usize at = 0; at < 16; ++at) {
-                const usize x = std::min<usize>(left + at % 4, width - 1);
-                const usize y = std::min<usize>(top + at / 4, height - 1);
-                std::memcpy(&texels[at], &rgba[(y * width + x) * 4], 4);
-            }
-            std::memcpy(block, encodeBlock(format, texels).data(), stride);
+    while (tile.advance()) {
+        const Blocks::BlockOutput firstHalf{&blocks[tile.first() * stride], stride};
+        const Blocks::BlockOutput secondHalf{firstHalf.bytes + 8, stride};
+        if (format == BC1) {
+            encodeColorRun(tile, quality, true, firstHalf);
+        } else if (format == BC3) {
+            encodeChannelRun(tile, quality, 3, firstHalf);
+            encodeColorRun(tile, quality, false, secondHalf);
+        } else {
+            encodeChannelRun(tile, quality, 0, firstHalf);
+            if (format == BC5) encodeChannelRun(tile, quality, 1, secondHalf);
         }
     }
 }

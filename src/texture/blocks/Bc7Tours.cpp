@@ -1,0 +1,90 @@
+#include "texture/blocks/Bc7Tours.hpp"
+
+#include "texture/blocks/Bc7Format.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace Caffeine::Tools::Blocks {
+namespace {
+
+/// Chosen one by one for what each added on a mix of photographs, sprites and normal maps.
+constexpr std::array<u8, 16> kFrequentPartitions{13, 0,  1,  2, 14, 15, 10, 16,
+                                                 3,  23, 26, 7, 21, 29, 8,  6};
+
+struct TourPlace {
+    u16 mask;
+    u8 partition;
+};
+
+/// Always goes on to the nearest place, and drops the places for which `isSame` says that it will
+/// do.
+template <typename IsSame>
+std::vector<TourPlace> orderByNearest(std::vector<TourPlace> places, IsSame isSame) {
+    std::vector<TourPlace> route;
+    for (u16 mask = 0; !places.empty(); mask = route.back().mask) {
+        route.push_back(*std::min_element(places.begin(), places.end(), [&](auto a, auto b) {
+            return std::popcount(u16(a.mask ^ mask)) < std::popcount(u16(b.mask ^ mask));
+        }));
+        std::erase_if(places, [&](TourPlace place) { return isSame(place, route.back()); });
+    }
+    return route;
+}
+
+Bc7Tour tourAlong(const std::vector<TourPlace>& route) {
+    Bc7Tour tour{};
+    u16 last = 0;
+    for (const auto [mask, partition] : route) {
+        tour.stops.push_back({static_cast<u16>(mask & ~last), static_cast<u16>(last & ~mask),
+                              static_cast<u8>(std::popcount(mask)), partition});
+        last = mask;
+    }
+    return tour;
+}
+
+Bc7Tour planTwoSubsetTour(bool all) {
+    std::vector<TourPlace> places;
+    for (u8 partition = 0; partition < 64; ++partition) {
+        if (!all &&
+            std::count(kFrequentPartitions.begin(), kFrequentPartitions.end(), partition) == 0)
+            continue;
+        const u16 mask = kBc7TwoSubsets[partition].secondMask;
+        places.push_back({mask, partition});
+        places.push_back({static_cast<u16>(~mask), partition});
+    }
+    return tourAlong(orderByNearest(
+        std::move(places), [](TourPlace a, TourPlace b) { return a.partition == b.partition; }));
+}
+
+Bc7Tour planThreeSubsetTour() {
+    std::vector<TourPlace> places;
+    for (const Bc7Partition& partition : kBc7ThreeSubsets) {
+        places.push_back({static_cast<u16>(~(partition.secondMask | partition.thirdMask))});
+        places.push_back({partition.secondMask});
+        places.push_back({partition.thirdMask});
+    }
+    const auto route =
+        orderByNearest(places, [](TourPlace a, TourPlace b) { return a.mask == b.mask; });
+    Bc7Tour tour = tourAlong(route);
+    for (usize at = 0; at < places.size(); ++at) {
+        const auto stop = std::find_if(route.begin(), route.end(), [&](TourPlace place) {
+            return place.mask == places[at].mask;
+        });
+        tour.subsets[at / 3][at % 3] = static_cast<u8>(stop - route.begin());
+    }
+    return tour;
+}
+
+} // namespace
+
+const Bc7Tour& twoSubsetTour(bool all) {
+    static const std::array tours{planTwoSubsetTour(false), planTwoSubsetTour(true)};
+    return tours[all ? 1 : 0];
+}
+
+const Bc7Tour& threeSubsetTour() {
+    static const Bc7Tour tour = planThreeSubsetTour();
+    return tour;
+}
+
+} // namespace Caffeine::Tools::Blocks
