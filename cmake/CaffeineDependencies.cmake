@@ -28,6 +28,6 @@ macro(caffeine_find_tools_dependencies mode)
 endmacro()
 
 macro(caffeine_find_studio_dependencies mode)
-    pkg_check_modules(CaffeineStudioLibs ${mode} IMPORTED_TARGET imgui)
-    set(CAFFEINE_STUDIO_LIBRARIES PkgConfig::CaffeineStudioLibs)
+    pkg_check_modules(CaffeineStudioLibs ${mode} IMPORTED_TARGET imgui fontconfig)
+    set(CAFFEINE_STUDIO_LIBRARIES fmt::fmt PkgConfig::CaffeineStudioLibs)
 endmacro()

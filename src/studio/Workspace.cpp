@@ -1,0 +1,126 @@
+#include <caffeine/studio/Workspace.hpp>
+
+#include <caffeine/debug/Profiler.hpp>
+#include <caffeine/render/DebugDraw.hpp>
+
+#include "studio/Widgets.hpp"
+
+namespace Caffeine::Studio {
+namespace {
+
+using Layout = WorkspaceOptions::Layout;
+
+void beginFixedWindow(const char* id, Rect2D area) {
+    ImGui::SetNextWindowPos(toImGui(area.position));
+    ImGui::SetNextWindowSize(toImGui(area.size));
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse);
+}
+
+bool isRelease(const Platform::InputEvent& event) {
+    const auto* key = std::get_if<Platform::KeyChanged>(&event);
+    const auto* button = std::get_if<Platform::MouseButtonChanged>(&event);
+    return (key && !key->down) || (button && !button->down);
+}
+
+} // namespace
+
+Workspace::Workspace(Gui gui, WorkspaceOptions options)
+    : m_gui(std::move(gui)), m_options(std::move(options)),
+      m_visible(m_options.layout == Layout::Window), m_upperShare(m_visible ? 0.64f : 0.48f) {}
+
+Result<Workspace> Workspace::create(RHI::Device& device, Assets::AssetManager& assets,
+                                    WorkspaceOptions options) {
+    auto gui = Gui::create(device, options.window);
+    CF_TRY(gui);
+    Audio::AudioSystem* audio = options.audio;
+    Workspace workspace(std::move(*gui), std::move(options));
+    workspace.m_browser = makeAssetBrowser(assets, audio);
+    workspace.addPanel("Log", makeLogPanel());
+    workspace.addPanel("Profiler", makeProfilerPanel());
+    if (audio) workspace.addPanel("Mixer", makeMixerPanel(*audio));
+    workspace.addPanel("Cache", makeCachePanel(assets));
+    return workspace;
+}
+
+void Workspace::addPanel(std::string name, std::unique_ptr<Panel> panel) {
+    m_panels.emplace_back(std::move(name), std::move(panel));
+}
+
+void Workspace::setVisible(bool visible) {
+    m_visible = visible || m_options.layout == Layout::Window;
+}
+
+bool Workspace::handle(const Platform::InputEvent& event) {
+    const auto* key = std::get_if<Platform::KeyChanged>(&event);
+    if (key && key->key == Platform::Key::F1) {
+        if (key->down) setVisible(!m_visible);
+        return true;
+    }
+    if (!m_visible) return false;
+    // The game sees every release, or a key that it saw go down could stay down.
+    return m_gui.handle(event) && !isRelease(event);
+}
+
+void Workspace::draw(Render::Canvas& canvas, const Render::Camera2D& camera, f32 dt) {
+    Debug::DebugDraw::instance().endFrame(&canvas, camera);
+    if (!m_visible) return;
+    const Debug::EngineScope scope("Studio");
+    m_gui.beginFrame(canvas.size(), dt);
+    if (m_options.layout == Layout::Window) {
+        drawWindow(canvas.size());
+    } else {
+        drawOverlay(canvas.size());
+    }
+    m_gui.endFrame(canvas);
+}
+
+void Workspace::drawWindow(Vec2 size) {
+    beginFixedWindow("Studio", {{}, size});
+    heading("Caffeine Studio", Theme::kAccent);
+    ImGui::SameLine(0, em(1));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.2f));
+    label(m_options.caption, Theme::kDimText);
+    const f32 height = ImGui::GetContentRegionAvail().y;
+    ImGui::BeginChild("assets", {0, std::floor(height * m_upperShare)});
+    m_browser->draw(m_gui);
+    ImGui::EndChild();
+    splitter("above tabs", false, height, m_upperShare);
+    drawTabs();
+    ImGui::End();
+}
+
+void Workspace::drawOverlay(Vec2 size) {
+    const f32 top = std::floor(size.y * m_upperShare);
+    ImGui::SetNextWindowBgAlpha(0.94f);
+    beginFixedWindow("Overlay", {{0, top}, {size.x, size.y - top}});
+    splitter("above tabs", false, size.y, m_upperShare);
+    const f32 tabsTop = ImGui::GetCursorPosY();
+    drawTabs();
+    ImGui::SetCursorPos({size.x - em(9), tabsTop - em(0.2f)});
+    Debug::DebugDraw& shapes = Debug::DebugDraw::instance();
+    if (bool shown = shapes.isEnabled(); ImGui::Checkbox("Debug shapes", &shown)) {
+        shapes.setEnabled(shown);
+    }
+    ImGui::End();
+}
+
+void Workspace::drawTabs() {
+    if (!ImGui::BeginTabBar("panels")) return;
+    if (m_options.layout == Layout::Overlay && ImGui::BeginTabItem("Assets")) {
+        m_browser->draw(m_gui);
+        ImGui::EndTabItem();
+    }
+    for (const auto& [name, panel] : m_panels) {
+        if (!ImGui::BeginTabItem(name.c_str())) continue;
+        {
+            const Card card("panel");
+            panel->draw(m_gui);
+        }
+        ImGui::EndTabItem();
+    }
+    ImGui::EndTabBar();
+}
+
+} // namespace Caffeine::Studio
