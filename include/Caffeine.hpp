@@ -21,7 +21,7 @@
 #include <caffeine/platform/Window.hpp>
 #include <caffeine/render/Camera2D.hpp>
 #include <caffeine/render/Canvas.hpp>
-#include <caffeine/render/LiveTexture.hpp>
 #include <caffeine/render/CommandBuffer.hpp>
 #include <caffeine/render/DebugDraw.hpp>
+#include <caffeine/render/LiveTexture.hpp>
 #include <caffeine/threading/JobSystem.hpp>

@@ -3,6 +3,7 @@
 
 #include <SDL3/SDL_hints.h>
 #include <SDL3/SDL_init.h>
+#include <SDL3/SDL_log.h>
 
 #include <algorithm>
 
@@ -254,7 +255,11 @@ Result<SharedGpu> GpuConnection::open(bool offscreen) {
     if (!offscreen && (driver == "offscreen" || driver == "dummy")) {
         return Error{"there is no display"};
     }
+    // SDL would report that the driver cannot present offscreen, which nothing here asks of it.
+    const SDL_LogPriority priority = SDL_GetLogPriority(SDL_LOG_CATEGORY_APPLICATION);
+    if (offscreen) SDL_SetLogPriority(SDL_LOG_CATEGORY_APPLICATION, SDL_LOG_PRIORITY_ERROR);
     gpu->device = SDL_CreateGPUDevice(SDL_GPU_SHADERFORMAT_SPIRV, false, nullptr);
+    SDL_SetLogPriority(SDL_LOG_CATEGORY_APPLICATION, priority);
     if (!gpu->device) return videoError("open a Vulkan device");
     return gpu;
 }

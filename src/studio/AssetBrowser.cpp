@@ -25,7 +25,8 @@ RowStatus statusOf(const AssetRow& row, const Preview* preview) {
     }
     if (!preview) return {"Cooking", Theme::kDimText};
     if (preview->status() != Assets::LoadStatus::Loaded) return {"Loading", Theme::kDimText};
-    return row.hasProblem() ? RowStatus{"Warning", Theme::kWarning} : RowStatus{"Ready", Theme::kGood};
+    return row.hasProblem() ? RowStatus{"Warning", Theme::kWarning}
+                            : RowStatus{"Ready", Theme::kGood};
 }
 
 class Browser final : public AssetBrowser {
@@ -76,7 +77,8 @@ private:
         if (m_typeChoice > 0) filter.type = static_cast<Assets::AssetType>(m_typeChoice - 1);
         m_shown = m_list.select(filter, m_order, m_descending);
         m_shownBytes = 0;
-        for (const AssetRow* row : m_shown) m_shownBytes += row->entry.sizeBytes;
+        for (const AssetRow* row : m_shown)
+            m_shownBytes += row->entry.sizeBytes;
         m_problems = std::ranges::count_if(m_list.rows(), &AssetRow::hasProblem);
         if (m_selected.empty() && !m_shown.empty() && !m_shown[0]->entry.path.empty()) {
             m_selected = m_shown[0]->entry.id;
@@ -100,7 +102,8 @@ private:
             m_shown, [&](const AssetRow* row) { return row->entry.id == m_selected; });
         const bool isListed = found != m_shown.end();
         const auto index = static_cast<int>(isListed ? found - m_shown.begin() : -1);
-        const int step = int{isKeyPressed(ImGuiKey_DownArrow)} - int{isKeyPressed(ImGuiKey_UpArrow)};
+        const int step =
+            int{isKeyPressed(ImGuiKey_DownArrow)} - int{isKeyPressed(ImGuiKey_UpArrow)};
         if (step == 0 || m_shown.empty() ||
             !ImGui::IsWindowHovered(ImGuiHoveredFlags_RootAndChildWindows |
                                     ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) {
@@ -114,7 +117,8 @@ private:
     void drawTable() {
         constexpr ImGuiTableFlags kFlags =
             ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_Sortable;
-        if (!ImGui::BeginTable("assets", 4, kFlags, {0, -ImGui::GetTextLineHeightWithSpacing()})) return;
+        if (!ImGui::BeginTable("assets", 4, kFlags, {0, -ImGui::GetTextLineHeightWithSpacing()}))
+            return;
         ImGui::TableSetupScrollFreeze(0, 1);
         ImGui::TableSetupColumn("Name", ImGuiTableColumnFlags_WidthStretch);
         ImGui::TableSetupColumn("Format", ImGuiTableColumnFlags_WidthFixed, em(4.2f));
@@ -161,13 +165,14 @@ private:
         ImGui::TableNextColumn();
         const Vec2 corner = fromImGui(ImGui::GetCursorScreenPos());
         const f32 room = ImGui::GetContentRegionAvail().x - em(1);
-        if (ImGui::Selectable("##row", row.entry.id == m_selected, ImGuiSelectableFlags_SpanAllColumns)) {
+        if (ImGui::Selectable("##row", row.entry.id == m_selected,
+                              ImGuiSelectableFlags_SpanAllColumns)) {
             m_selected = row.entry.id;
         }
         if (!row.cook.error.empty()) tooltip(row.cook.error);
-        ImGui::GetWindowDrawList()->AddCircleFilled(toImGui(corner + Vec2{em(0.35f), em(0.52f)}),
-                                                    em(0.22f),
-                                                    kTypeColors.at(static_cast<usize>(row.entry.type)));
+        ImGui::GetWindowDrawList()->AddCircleFilled(
+            toImGui(corner + Vec2{em(0.35f), em(0.52f)}), em(0.22f),
+            kTypeColors.at(static_cast<usize>(row.entry.type)));
         ImGui::SetCursorScreenPos(toImGui(corner + Vec2{em(1), 0}));
         drawName(row.name(), room);
 
@@ -185,7 +190,8 @@ private:
     static void drawName(const std::string& name, f32 room) {
         const usize file = name.rfind('/') + 1;
         usize start = 0;
-        while (start < file && ImGui::CalcTextSize(name.c_str() + start).x + (start ? em(1.2f) : 0) > room) {
+        while (start < file &&
+               ImGui::CalcTextSize(name.c_str() + start).x + (start ? em(1.2f) : 0) > room) {
             start = name.find('/', start) + 1;
         }
         label((start ? "…/" : "") + name.substr(start, file - start), Theme::kDimText);
@@ -208,8 +214,10 @@ private:
             paragraph(row->cook.error, Theme::kError);
             if (m_preview) label("This is the last version that cooked.", Theme::kDimText);
         }
-        for (const std::string& warning : row->cook.warnings) paragraph(warning, Theme::kWarning);
-        for (const std::string& note : row->cook.notes) paragraph(note, Theme::kCool);
+        for (const std::string& warning : row->cook.warnings)
+            paragraph(warning, Theme::kWarning);
+        for (const std::string& note : row->cook.notes)
+            paragraph(note, Theme::kCool);
         if (!m_preview) return;
         if (!m_preview->error().empty()) paragraph(m_preview->error(), Theme::kError);
         if (m_preview->status() == Assets::LoadStatus::Loaded) m_preview->draw(gui);

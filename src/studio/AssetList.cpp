@@ -28,14 +28,16 @@ bool AssetList::refresh(const Assets::AssetManager& assets) {
     }
 
     std::map<std::string, AssetRow> byId;
-    for (const IO::ManifestEntry& entry : assets.manifestEntries()) byId[entry.id].entry = entry;
+    for (const IO::ManifestEntry& entry : assets.manifestEntries())
+        byId[entry.id].entry = entry;
     for (const auto& [source, report] : m_reports) {
         AssetRow& row = byId[report.id];
         row.cook = report;
         if (row.entry.path.empty()) row.entry = {.id = report.id, .type = report.type};
     }
     m_rows.clear();
-    for (auto& [id, row] : byId) m_rows.push_back(std::move(row));
+    for (auto& [id, row] : byId)
+        m_rows.push_back(std::move(row));
     std::ranges::sort(m_rows, {}, &AssetRow::name);
     return true;
 }

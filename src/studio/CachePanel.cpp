@@ -33,16 +33,19 @@ public:
 private:
     static void drawBudget(const Assets::CacheStats& stats) {
         const Surface bar("budget", {0, ImGui::GetFrameHeight()});
-        const auto whole = static_cast<f32>(std::max({stats.maxCacheBytes, stats.totalCachedBytes, u64{1}}));
+        const auto whole =
+            static_cast<f32>(std::max({stats.maxCacheBytes, stats.totalCachedBytes, u64{1}}));
         const auto fill = [&](u64 bytes, ImU32 color) {
-            bar.fill({{}, {static_cast<f32>(bytes) / whole * bar.area.size.x, bar.area.size.y}}, color);
+            bar.fill({{}, {static_cast<f32>(bytes) / whole * bar.area.size.x, bar.area.size.y}},
+                     color);
         };
         const u64 inUse = stats.totalCachedBytes - stats.unreferencedBytes;
         fill(stats.totalCachedBytes, Theme::kControl);
         fill(inUse, ImGui::GetColorU32(ImGuiCol_Header));
         bar.text(fromImGui(ImGui::GetStyle().FramePadding),
                  fmt::format("{} in use and {} unreferenced, of {}", formatBytes(inUse),
-                             formatBytes(stats.unreferencedBytes), formatBytes(stats.maxCacheBytes)),
+                             formatBytes(stats.unreferencedBytes),
+                             formatBytes(stats.maxCacheBytes)),
                  Theme::kText);
     }
 

@@ -32,11 +32,13 @@ struct Gui::State {
                                               command.ElemCount);
         const auto [least, most] = std::ranges::minmax(used);
         indices.clear();
-        for (const ImDrawIdx index : used) indices.push_back(index - least);
+        for (const ImDrawIdx index : used)
+            indices.push_back(index - least);
         const auto* vertices = reinterpret_cast<const Render::Vertex2D*>(list.VtxBuffer.Data);
         const ImVec4 clip = command.ClipRect;
-        canvas.drawTriangles(paints[id - 1], {vertices + command.VtxOffset + least, most - least + 1U},
-                             indices, Rect2D{{clip.x, clip.y}, {clip.z - clip.x, clip.w - clip.y}});
+        canvas.drawTriangles(paints[id - 1],
+                             {vertices + command.VtxOffset + least, most - least + 1U}, indices,
+                             Rect2D{{clip.x, clip.y}, {clip.z - clip.x, clip.w - clip.y}});
     }
 
     RHI::Device& device;
@@ -111,7 +113,8 @@ void Gui::endFrame(Render::Canvas& canvas) {
     const ImDrawData& frame = *ImGui::GetDrawData();
     for (int i = 0; i < frame.CmdListsCount; ++i) {
         const ImDrawList& list = *frame.CmdLists[i];
-        for (const ImDrawCmd& command : list.CmdBuffer) m_state->drawCommand(canvas, list, command);
+        for (const ImDrawCmd& command : list.CmdBuffer)
+            m_state->drawCommand(canvas, list, command);
     }
     m_state->paints.resize(1);
     m_state->wantsMouse = ImGui::GetIO().WantCaptureMouse;

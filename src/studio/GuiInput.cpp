@@ -8,18 +8,27 @@ namespace {
 using Platform::Key;
 
 /// The keys that ImGui's controls use.
-constexpr std::pair<Key, ImGuiKey> kGuiKeys[]{
-    {Key::Tab, ImGuiKey_Tab},         {Key::Left, ImGuiKey_LeftArrow},
-    {Key::Right, ImGuiKey_RightArrow}, {Key::Up, ImGuiKey_UpArrow},
-    {Key::Down, ImGuiKey_DownArrow},  {Key::PageUp, ImGuiKey_PageUp},
-    {Key::PageDown, ImGuiKey_PageDown}, {Key::Home, ImGuiKey_Home},
-    {Key::End, ImGuiKey_End},         {Key::Insert, ImGuiKey_Insert},
-    {Key::Delete, ImGuiKey_Delete},   {Key::Backspace, ImGuiKey_Backspace},
-    {Key::Space, ImGuiKey_Space},     {Key::Enter, ImGuiKey_Enter},
-    {Key::Escape, ImGuiKey_Escape},   {Key::A, ImGuiKey_A},
-    {Key::C, ImGuiKey_C},             {Key::V, ImGuiKey_V},
-    {Key::X, ImGuiKey_X},             {Key::Y, ImGuiKey_Y},
-    {Key::Z, ImGuiKey_Z}};
+constexpr std::pair<Key, ImGuiKey> kGuiKeys[]{{Key::Tab, ImGuiKey_Tab},
+                                              {Key::Left, ImGuiKey_LeftArrow},
+                                              {Key::Right, ImGuiKey_RightArrow},
+                                              {Key::Up, ImGuiKey_UpArrow},
+                                              {Key::Down, ImGuiKey_DownArrow},
+                                              {Key::PageUp, ImGuiKey_PageUp},
+                                              {Key::PageDown, ImGuiKey_PageDown},
+                                              {Key::Home, ImGuiKey_Home},
+                                              {Key::End, ImGuiKey_End},
+                                              {Key::Insert, ImGuiKey_Insert},
+                                              {Key::Delete, ImGuiKey_Delete},
+                                              {Key::Backspace, ImGuiKey_Backspace},
+                                              {Key::Space, ImGuiKey_Space},
+                                              {Key::Enter, ImGuiKey_Enter},
+                                              {Key::Escape, ImGuiKey_Escape},
+                                              {Key::A, ImGuiKey_A},
+                                              {Key::C, ImGuiKey_C},
+                                              {Key::V, ImGuiKey_V},
+                                              {Key::X, ImGuiKey_X},
+                                              {Key::Y, ImGuiKey_Y},
+                                              {Key::Z, ImGuiKey_Z}};
 
 /// 0 to 3 for control, shift, alt and super on either side; otherwise nothing.
 std::optional<usize> modifierOf(Key key) {
@@ -35,7 +44,8 @@ void feed(ImGuiIO& io, const Platform::KeyChanged& event) {
     constexpr ImGuiKey kModifiers[]{ImGuiKey_ModCtrl, ImGuiKey_ModShift, ImGuiKey_ModAlt,
                                     ImGuiKey_ModSuper};
 #endif
-    if (const auto modifier = modifierOf(event.key)) io.AddKeyEvent(kModifiers[*modifier], event.down);
+    if (const auto modifier = modifierOf(event.key))
+        io.AddKeyEvent(kModifiers[*modifier], event.down);
     for (const auto& [ours, theirs] : kGuiKeys) {
         if (ours == event.key) io.AddKeyEvent(theirs, event.down);
     }
@@ -95,7 +105,8 @@ void writeClipboard(void* window, const char* text) {
 
 void connectInput(Platform::Window* window) {
 #if IMGUI_VERSION_NUM < 18700
-    for (const auto& [ours, theirs] : kGuiKeys) ImGui::GetIO().KeyMap[theirs] = static_cast<int>(ours);
+    for (const auto& [ours, theirs] : kGuiKeys)
+        ImGui::GetIO().KeyMap[theirs] = static_cast<int>(ours);
 #endif
     if (!window) return;
 #if IMGUI_VERSION_NUM >= 19103

@@ -19,8 +19,8 @@ constexpr std::array kLevelColors{Theme::kDimText, Theme::kText, Theme::kWarning
 
 std::string timeOfDay(std::chrono::system_clock::time_point time) {
     const auto milliseconds = time.time_since_epoch() / std::chrono::milliseconds(1) % 1000;
-    return fmt::format("{:%H:%M:%S}.{:03}", fmt::localtime(std::chrono::system_clock::to_time_t(time)),
-                       milliseconds);
+    return fmt::format("{:%H:%M:%S}.{:03}",
+                       fmt::localtime(std::chrono::system_clock::to_time_t(time)), milliseconds);
 }
 
 class LogPanel final : public Panel {
@@ -55,10 +55,11 @@ private:
         bool changed = choice("level", {"Trace", "Info", "Warn", "Error"}, m_leastLevel);
         tooltip("The lowest level to show");
         sameLineIfFits(em(10));
-        const auto hidden = std::ranges::count_if(m_categories, [](const auto& c) { return !c.second; });
+        const auto hidden =
+            std::ranges::count_if(m_categories, [](const auto& c) { return !c.second; });
         ImGui::SetNextItemWidth(em(10));
-        if (ImGui::BeginCombo("##categories",
-                              hidden ? fmt::format("{} hidden", hidden).c_str() : "All categories")) {
+        if (ImGui::BeginCombo("##categories", hidden ? fmt::format("{} hidden", hidden).c_str()
+                                                     : "All categories")) {
             for (auto& [category, isShown] : m_categories) {
                 ImGui::PushID(&isShown);
                 changed |= ImGui::Checkbox("##shown", &isShown);

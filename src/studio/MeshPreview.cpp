@@ -74,8 +74,12 @@ private:
 
     /// Draws only when the view has changed, as a mesh may have millions of triangles.
     Status render(Vec2 size) {
-        const std::array wanted{size.x,         size.y,            m_camera.yaw,
-                                m_camera.pitch, m_camera.distance, static_cast<f32>(m_lod)};
+        const std::array wanted{size.x,
+                                size.y,
+                                m_camera.yaw,
+                                m_camera.pitch,
+                                m_camera.distance,
+                                static_cast<f32>(m_lod)};
         if (std::exchange(m_drawn, wanted) == wanted) return {};
         m_canvas->begin(size);
         m_canvas->drawMesh(m_mesh, m_camera, {{}, size}, static_cast<u32>(m_lod));
@@ -93,7 +97,8 @@ private:
 } // namespace
 
 std::unique_ptr<Preview> previewMesh(const PreviewSource& source) {
-    return std::make_unique<MeshPreview>(source.assets.loadAsync<Assets::Mesh3D>(source.path.c_str()));
+    return std::make_unique<MeshPreview>(
+        source.assets.loadAsync<Assets::Mesh3D>(source.path.c_str()));
 }
 
 } // namespace Caffeine::Studio

@@ -21,8 +21,9 @@ void drawMeter(const char* side, f32 peak) {
     const Vec2 size = meter.area.size;
     const auto xOf = [&](f32 db) { return (1.0f - db / kMeterFloorDb) * size.x; };
     const f32 level = decibels(peak);
-    for (const auto& [from, color] :
-         {std::pair{kMeterFloorDb, Theme::kGood}, {-12.0f, Theme::kWarning}, {-3.0f, Theme::kError}}) {
+    for (const auto& [from, color] : {std::pair{kMeterFloorDb, Theme::kGood},
+                                      {-12.0f, Theme::kWarning},
+                                      {-3.0f, Theme::kError}}) {
         if (level > from) meter.fill({{xOf(from), 0}, {xOf(level) - xOf(from), size.y}}, color);
     }
     for (const f32 db : {-48.0f, -36.0f, -24.0f, -12.0f, -6.0f, -3.0f}) {
@@ -47,7 +48,8 @@ public:
         drawMeter("Left", stats.peakLeft);
         drawMeter("Right", stats.peakRight);
         ImGui::Spacing();
-        figure(stats.hasDevice ? "To the device" : "No device", fmt::format("{} Hz", m_audio.sampleRate()),
+        figure(stats.hasDevice ? "To the device" : "No device",
+               fmt::format("{} Hz", m_audio.sampleRate()),
                stats.hasDevice ? Theme::kText : Theme::kDimText);
         figure("Voices", fmt::format("{} of {}", stats.sfxPoolUsed, stats.sfxPoolTotal));
         figure("Voices stolen", std::to_string(stats.voicesStolen));
@@ -63,7 +65,8 @@ private:
         f32 percent = volume * 100;
         ImGui::PushID(name);
         ImGui::SetNextItemWidth(em(11));
-        if (ImGui::SliderFloat("##volume", &percent, 0, 100, fmt::format("{} %.0f%%", name).c_str())) {
+        if (ImGui::SliderFloat("##volume", &percent, 0, 100,
+                               fmt::format("{} %.0f%%", name).c_str())) {
             (m_audio.*set)(percent / 100);
         }
         ImGui::PopID();

@@ -53,7 +53,8 @@ private:
         }
         ImGui::SameLine();
         if (ImGui::Button("Export trace")) {
-            const std::string name = fmt::format("trace-{:%Y%m%d-%H%M%S}.json", fmt::localtime(std::time(nullptr)));
+            const std::string name =
+                fmt::format("trace-{:%Y%m%d-%H%M%S}.json", fmt::localtime(std::time(nullptr)));
             const Status written = Debug::Profiler::instance().writeChromeTrace(name);
             m_message = written ? "Wrote " + std::filesystem::absolute(name).string()
                                 : written.error().message;
@@ -63,7 +64,8 @@ private:
         const auto& lost = m_snapshot.overflow;
         label(!m_message.empty() ? m_message : "The wheel zooms, and a drag pans", Theme::kDimText);
         tooltip(fmt::format("{}{} older events have left the timelines; {} scopes were unbalanced",
-                            m_message.empty() ? "" : m_message + '\n', lost.events, lost.unbalanced));
+                            m_message.empty() ? "" : m_message + '\n', lost.events,
+                            lost.unbalanced));
     }
 
     /// A bar for each frame, the latest on the right. A click shows that frame in the timeline.
@@ -71,8 +73,9 @@ private:
         const Surface view("frames", {0, em(2.6f)});
         const Vec2 size = view.area.size;
         const f32 pitch = std::floor(em(0.25f));
-        const auto frames = std::span(m_snapshot.frames)
-                                .last(std::min(m_snapshot.frames.size(), static_cast<usize>(size.x / pitch)));
+        const auto frames =
+            std::span(m_snapshot.frames)
+                .last(std::min(m_snapshot.frames.size(), static_cast<usize>(size.x / pitch)));
         if (frames.empty()) return view.text({4, 2}, "No frames are marked", Theme::kDimText);
         f64 longest = 0.0;
         f64 total = 0.0;
@@ -89,9 +92,9 @@ private:
             const bool isHovered = view.isHovered && view.mouse.x >= x && view.mouse.x < x + pitch;
             const f32 height = std::max(heightOf(frame.durationMs), 1.0f);
             view.fill({{x, size.y - height}, {pitch - 1, height}},
-                      isHovered                                  ? Theme::kText
+                      isHovered                                 ? Theme::kText
                       : frame.durationMs > 1.1 * kFrameBudgetMs ? Theme::rgb(0xA37640)
-                                                                 : Theme::rgb(0x55895F));
+                                                                : Theme::rgb(0x55895F));
             if (isHovered) tooltip(formatMilliseconds(frame.durationMs));
             if (isHovered && view.isHeld) clicked = frame;
             x += pitch;
@@ -108,7 +111,8 @@ private:
     }
 
     void drawTotals() const {
-        if (!ImGui::BeginTable("totals", 6, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg)) return;
+        if (!ImGui::BeginTable("totals", 6, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg))
+            return;
         ImGui::TableSetupScrollFreeze(0, 1);
         ImGui::TableSetupColumn("Scope", ImGuiTableColumnFlags_WidthStretch);
         ImGui::TableSetupColumn("Calls", ImGuiTableColumnFlags_WidthFixed, em(3));

@@ -19,7 +19,8 @@ public:
         figure("Entry point", shader.entryPoint);
         figure("Samplers", std::to_string(shader.samplers));
         figure("Uniform buffers", std::to_string(shader.uniformBuffers));
-        figure("Storage buffers", std::to_string(shader.storageBuffers + shader.readWriteStorageBuffers));
+        figure("Storage buffers",
+               std::to_string(shader.storageBuffers + shader.readWriteStorageBuffers));
         figure("Storage textures",
                std::to_string(shader.storageTextures + shader.readWriteStorageTextures));
     }

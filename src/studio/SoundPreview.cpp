@@ -79,14 +79,17 @@ public:
         if (!clip) return placeholder(m_clip.error().empty() ? "Decoding…" : m_clip.error());
         if (std::exchange(m_outlined, m_clip.version()) != m_clip.version()) {
             m_outlines.clear();
-            for (u32 c = 0; c < clip->channels; ++c) m_outlines.push_back(outlineOf(*clip, c));
+            for (u32 c = 0; c < clip->channels; ++c)
+                m_outlines.push_back(outlineOf(*clip, c));
         }
         if (m_source.audio) drawTransport();
         drawWaveform(*clip);
     }
 
 private:
-    f64 secondsOf(u32 frames) const { return static_cast<f64>(frames) / asset().metadata.sampleRate; }
+    f64 secondsOf(u32 frames) const {
+        return static_cast<f64>(frames) / asset().metadata.sampleRate;
+    }
 
     Audio::AudioSource* voice() const {
         return m_source.audio ? m_source.audio->source(m_voice) : nullptr;
@@ -121,7 +124,8 @@ private:
         }
         const f32 loopStart = xOf(secondsOf(clip.loopStart));
         const f32 loopEnd = xOf(secondsOf(clip.loopEnd));
-        if (clip.loopEnd) view.fill({{loopStart, 0}, {loopEnd - loopStart, size.y}}, Theme::rgb(0x6FA8DC, 36));
+        if (clip.loopEnd)
+            view.fill({{loopStart, 0}, {loopEnd - loopStart, size.y}}, Theme::rgb(0x6FA8DC, 36));
 
         const f32 reach = size.y / static_cast<f32>(m_outlines.size()) / 2;
         f32 axis = reach;
@@ -132,7 +136,8 @@ private:
                 // Each pixel reaches into the next, so that a slow wave is an unbroken line.
                 const usize last = std::min((x + 1) * columns.size() / pixels, columns.size() - 1);
                 SampleRange range;
-                for (usize i = x * columns.size() / pixels; i <= last; ++i) range.include(columns[i]);
+                for (usize i = x * columns.size() / pixels; i <= last; ++i)
+                    range.include(columns[i]);
                 view.fill({{static_cast<f32>(x), axis - range.high * reach * 0.95f},
                            {1, (range.high - range.low) * reach * 0.95f + 1}},
                           Theme::kAccent);
@@ -140,7 +145,8 @@ private:
             axis += 2 * reach;
         }
         if (clip.loopEnd) {
-            for (const f32 x : {loopStart, loopEnd - 1}) view.line({x, 0}, {x, size.y}, Theme::kCool);
+            for (const f32 x : {loopStart, loopEnd - 1})
+                view.line({x, 0}, {x, size.y}, Theme::kCool);
             view.badge({loopStart + 2, 2}, "Loop");
         }
         const f32 cursor = xOf(voice() ? voice()->currentTime() : m_startSeconds);

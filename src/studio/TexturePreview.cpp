@@ -28,11 +28,13 @@ public:
         if (!m_problem.empty()) paragraph(m_problem, Theme::kWarning);
         drawControls();
 
-        const std::string cooked = m_psnr.size() > static_cast<usize>(m_mip)
-                                       ? fmt::format("{}  ·  {}", format(), describePsnr(m_psnr[m_mip]))
-                                       : format();
+        const std::string cooked =
+            m_psnr.size() > static_cast<usize>(m_mip)
+                ? fmt::format("{}  ·  {}", format(), describePsnr(m_psnr[m_mip]))
+                : format();
         if (m_reference && m_compares) {
-            const f32 half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+            const f32 half =
+                (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
             drawPane(gui, "source", m_reference, "Source", half);
             ImGui::SameLine();
             drawPane(gui, "cooked", m_cooked, cooked, half);
@@ -58,7 +60,8 @@ private:
         m_cooked = upload(device, asset());
         m_mip = std::min(m_mip, static_cast<int>(asset().mipLevels) - 1);
         if (!m_checkers) {
-            constexpr u8 kTexels[]{58, 60, 66, 255, 42, 44, 49, 255, 42, 44, 49, 255, 58, 60, 66, 255};
+            constexpr u8 kTexels[]{58, 60, 66, 255, 42, 44, 49, 255,
+                                   42, 44, 49, 255, 58, 60, 66, 255};
             m_checkers = upload(device, {2, 2, 0, 1, kTexels, sizeof kTexels});
         }
         if (!m_source.makeReference || m_source.rawFile.empty()) return;
@@ -71,7 +74,8 @@ private:
     }
 
     void collectReference(RHI::Device& device) {
-        if (!m_coming.valid() || m_coming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        if (!m_coming.valid() ||
+            m_coming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
             return;
         }
         const auto reference = m_coming.get();
@@ -116,7 +120,8 @@ private:
         if (pane.zoom != 1.0f || pane.drag != Vec2{}) {
             m_zoom = std::clamp(zoom * pane.zoom, 1.0f / 128, 512.0f);
             // The texel under the mouse stays there.
-            m_pan = (m_pan + middle - pane.mouse) * (*m_zoom / zoom) + pane.mouse - middle + pane.drag;
+            m_pan =
+                (m_pan + middle - pane.mouse) * (*m_zoom / zoom) + pane.mouse - middle + pane.drag;
             zoom = *m_zoom;
         }
         const Vec2 corner = middle + m_pan - texels * (zoom / 2);

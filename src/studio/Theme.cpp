@@ -30,7 +30,8 @@ void addFont(FcConfig* installed, const char* pattern, f32 pixels) {
 
 void setColors(ImGuiStyle& style) {
     const auto set = [&](ImU32 color, std::initializer_list<ImGuiCol> uses) {
-        for (const ImGuiCol use : uses) style.Colors[use] = ImGui::ColorConvertU32ToFloat4(color);
+        for (const ImGuiCol use : uses)
+            style.Colors[use] = ImGui::ColorConvertU32ToFloat4(color);
     };
     set(kText, {ImGuiCol_Text});
     set(kDimText, {ImGuiCol_TextDisabled});

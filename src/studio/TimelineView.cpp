@@ -16,7 +16,8 @@ ImU32 colorOfScope(std::string_view name) {
 
 u32 rowsOf(const Debug::ProfileSnapshot::Thread& thread) {
     u32 rows = 1;
-    for (const ProfileEvent& event : thread.events) rows = std::max(rows, event.depth + 1);
+    for (const ProfileEvent& event : thread.events)
+        rows = std::max(rows, event.depth + 1);
     return rows;
 }
 
@@ -45,7 +46,8 @@ void drawRuler(const Surface& view, const TimeAxis& axis) {
 
 /// Returns the event under the mouse, if any.
 const ProfileEvent* drawThread(const Surface& view, const TimeAxis& axis,
-                               const Debug::ProfileSnapshot::Thread& thread, f32 top, f32 rowHeight) {
+                               const Debug::ProfileSnapshot::Thread& thread, f32 top,
+                               f32 rowHeight) {
     const ProfileEvent* hovered = nullptr;
     std::vector<f32> filledTo(rowsOf(thread), 0.0f);
     for (const ProfileEvent& event : thread.events) {
@@ -86,7 +88,8 @@ bool drawTimeline(const Debug::ProfileSnapshot& snapshot, TimeWindow& window) {
         moved = view.zoom != 1.0f || view.drag.x != 0.0f;
         const f64 span = std::clamp(window.spanMs / view.zoom, 1e-3, 6e5);
         const f64 afterMouse = std::clamp((view.area.size.x - view.mouse.x) / width, 0.0f, 1.0f);
-        window = {window.endMs + (span - window.spanMs) * afterMouse - view.drag.x / width * span, span};
+        window = {window.endMs + (span - window.spanMs) * afterMouse - view.drag.x / width * span,
+                  span};
         if (view.drag.y != 0.0f) ImGui::SetScrollY(ImGui::GetScrollY() - view.drag.y);
 
         const TimeAxis axis{window, left, width};
@@ -96,7 +99,8 @@ bool drawTimeline(const Debug::ProfileSnapshot& snapshot, TimeWindow& window) {
             const f32 bottom = top + static_cast<f32>(rowsOf(thread)) * rowHeight + gap;
             view.line({0, top}, {view.area.size.x, top}, Theme::kControl);
             view.text({4, top + gap / 2 + 1}, thread.name, Theme::kDimText);
-            if (const ProfileEvent* event = drawThread(view, axis, thread, top + gap / 2, rowHeight)) {
+            if (const ProfileEvent* event =
+                    drawThread(view, axis, thread, top + gap / 2, rowHeight)) {
                 tooltip(event->name +
                         (event->isMark ? "" : "  ·  " + formatMilliseconds(event->durationMs)) +
                         (event->detail.empty() ? "" : "\n" + event->detail));

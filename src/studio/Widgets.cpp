@@ -18,7 +18,8 @@ f32 widthOf(std::string_view text) {
 std::string formatBytes(u64 bytes) {
     if (bytes < 1024) return fmt::format("{} B", bytes);
     const int unit = std::min(static_cast<int>(std::bit_width(bytes) - 1) / 10, 3);
-    return fmt::format("{:.1f} {}iB", std::ldexp(static_cast<f64>(bytes), -10 * unit), " KMG"[unit]);
+    return fmt::format("{:.1f} {}iB", std::ldexp(static_cast<f64>(bytes), -10 * unit),
+                       " KMG"[unit]);
 }
 
 std::string formatMilliseconds(f64 milliseconds) {
@@ -30,10 +31,10 @@ std::string formatMilliseconds(f64 milliseconds) {
 
 bool matchesSearch(std::string_view text, std::string_view search) {
     if (search.empty()) return true;
-    const std::string lower = toLowerAscii(text);
+    const std::string lower = lowerCase(text);
     while (!search.empty()) {
         const std::string_view word = search.substr(0, search.find(' '));
-        if (lower.find(toLowerAscii(word)) == std::string::npos) return false;
+        if (lower.find(lowerCase(word)) == std::string::npos) return false;
         search.remove_prefix(std::min(word.size() + 1, search.size()));
     }
     return true;
@@ -107,8 +108,9 @@ bool choice(const char* id, std::initializer_list<const char*> names, int& chose
         const bool isChosen = index == before;
         ImGui::PushStyleColor(ImGuiCol_Button,
                               ImGui::GetColorU32(isChosen ? ImGuiCol_Header : ImGuiCol_Button));
-        ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
-                              ImGui::GetColorU32(isChosen ? ImGuiCol_Header : ImGuiCol_ButtonHovered));
+        ImGui::PushStyleColor(
+            ImGuiCol_ButtonHovered,
+            ImGui::GetColorU32(isChosen ? ImGuiCol_Header : ImGuiCol_ButtonHovered));
         if (ImGui::Button(name)) chosen = index;
         ImGui::PopStyleColor(2);
         ++index;
@@ -131,8 +133,9 @@ void splitter(const char* id, bool isUpright, f32 extent, f32& share) {
     } else {
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
     }
-    ImGui::InvisibleButton(id, isUpright ? ImVec2{thickness, std::max(ImGui::GetContentRegionAvail().y, 1.0f)}
-                                         : ImVec2{std::max(space.x, 1.0f), thickness});
+    ImGui::InvisibleButton(
+        id, isUpright ? ImVec2{thickness, std::max(ImGui::GetContentRegionAvail().y, 1.0f)}
+                      : ImVec2{std::max(space.x, 1.0f), thickness});
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
         ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                                                   ImGui::GetColorU32(ImGuiCol_Header), thickness);

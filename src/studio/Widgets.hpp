@@ -84,8 +84,8 @@ public:
     ImDrawList& list;
     Rect2D area;
     Vec2 mouse;
-    Vec2 drag;        ///< Since the last frame, while the button that went down here is held.
-    f32 zoom = 1.0f;  ///< The factor that the wheel asks for, while the mouse is here.
+    Vec2 drag;       ///< Since the last frame, while the button that went down here is held.
+    f32 zoom = 1.0f; ///< The factor that the wheel asks for, while the mouse is here.
     bool isHovered = false;
     bool isHeld = false;
     bool isDoubleClicked = false;

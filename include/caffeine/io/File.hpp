@@ -77,6 +77,9 @@ private:
 /// Writes `parts`, one after another, through an OutputFile.
 Status writeFile(const std::filesystem::path& path, std::initializer_list<Bytes> parts);
 
+/// The folder that holds the running program, from which a game finds its assets.
+std::filesystem::path programFolder();
+
 /// Whether this is the name of an OutputFile's temporary, which a killed process leaves behind.
 bool isTemporaryName(std::string_view fileName);
 

@@ -1,0 +1,1 @@
+caffeine_add_executable(list_assets LIBRARIES Caffeine::Runtime)
