@@ -1,0 +1,267 @@
+#include "Cooking.hpp"
+#include "support/TempDir.hpp"
+
+namespace Caffeine::Testing {
+namespace {
+
+using Assets::MaterialSlot;
+
+const std::string kCorners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n";
+const std::string kFace = "f 1/1 2/2 3/3\n";
+const std::string kPainted = "mtllib a.mtl\nusemtl paint\n" + kCorners + kFace;
+/// Two faces that meet at a right angle along the X axis.
+const std::string kFoldCorners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n";
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (usize at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+std::string polygonObj(const std::vector<Vec2>& outline) {
+    std::string text;
+    std::string face = "f";
+    for (usize i = 0; i < outline.size(); ++i) {
+        text += "v " + std::to_string(outline[i].x) + " " + std::to_string(outline[i].y) + " 0\n";
+        face += " " + std::to_string(i + 1);
+    }
+    return text + face;
+}
+
+/// Triangles that all face +Z and add up to the outline's area cover it exactly.
+void expectCovers(const std::vector<Vec2>& outline) {
+    f64 expected = 0.0;
+    for (usize i = 0; i < outline.size(); ++i) {
+        const Vec2 next = outline[(i + 1) % outline.size()];
+        expected += f64{outline[i].x} * next.y - f64{outline[i].y} * next.x;
+    }
+    const CookedMesh cooked = cookMesh("a.obj", polygonObj(outline));
+    f64 area = 0.0;
+    for (u32 triangle = 0; triangle < cooked->triangleCount(); ++triangle) {
+        ASSERT_GT(cooked.areaVector(triangle).z, 0.0f);
+        area += cooked.areaVector(triangle).z;
+    }
+    EXPECT_NEAR(area, expected, expected * 1e-4);
+    EXPECT_EQ(cooked->triangleCount(), outline.size() - 2);
+}
+
+TEST(Obj, ReadsPositionsAndTurnsVToCountFromTheTop) {
+    const CookedMesh cooked = cookMesh("A.OBJ", kCorners + kFace, {}, kSourceOrder);
+    ASSERT_EQ(cooked->triangleCount(), 1U);
+    EXPECT_EQ(cooked.corner(1).position, (Vec3{1, 0, 0}));
+    EXPECT_EQ(cooked.corner(1).uv, (Vec2{1, 1}));
+    EXPECT_EQ(cooked.corner(2).uv, (Vec2{0, 0}));
+    EXPECT_EQ(cooked.corner(0).normal, (Vec3{0, 0, 1}));
+    EXPECT_EQ(cooked.corner(0).tangent, (Vec4{1, 0, 0, 1}));
+    EXPECT_EQ(cooked->bounds.max, (Vec3{1, 1, 0}));
+    EXPECT_EQ(cooked.diagnostics, "");
+}
+
+TEST(Obj, EverySpellingGivesTheSameBytes) {
+    const std::string plain = kCorners + kFace;
+    const CookedMesh expected = cookMesh("a.obj", plain);
+    for (const std::string& text : {
+             "\xEF\xBB\xBF" + plain,
+             replaced(plain, "\n", "\r\n"),
+             replaced(plain, "\n", "\r"),
+             replaced(plain, " ", " \t "),
+             replaced(plain, "\n", " # remark\n\n  "),
+             replaced(plain, "v 1 0 0", "v +1.0E+00 -0.0 1e-60 1"),
+             "# C:\\models\\\n" + plain + "\x1A",
+             kCorners + "f -3/-3 -2/-2 -1/-1",
+             kCorners + "f 1/1 \\\r\n 2/2 \\\n3/3#remark",
+             kCorners + "f 1/1/1 2/2/2 3/3/3",
+             kCorners + "vn -1.#IND00 nan 0\nf 1/1/1 2/2/1 3/3/1",
+             kFace + kCorners,
+         }) {
+        EXPECT_TRUE(cookMesh("a.obj", text).sameBytesAs(expected)) << text;
+    }
+}
+
+TEST(Obj, BadInputIsRefusedWithItsLine) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"v 0 0 0\nv 1,5 0 0\n", "line 2: \"1,5\" is not a number"},
+        {"v 0 0\n", "line 1: expected 3 numbers"},
+        {"v 0 nan 0\n", "line 1: the position is not finite"},
+        {kCorners + "f 1 2 4\n", "line 7: the face has vertex 4, but the file has only 3"},
+        {kCorners + "f 1/9 2/1 3/1\n", "texture coordinate 9"},
+        {kCorners + "f 0 1 2\n", "line 7: \"0\" names no vertex"},
+        {kCorners + "f -4 1 2\n", "\"-4\" names no vertex"},
+        {kCorners + "f 1 2 99999999999\n", "names no vertex"},
+        {kCorners, "no triangles"},
+        {kCorners + "f 1 1 2\n", "no triangles"},
+        {std::string("\xFF\xFEv\0 \0001\0", 8), "UTF-16"},
+    };
+    for (const auto& [text, message] : cases) {
+        EXPECT_TRUE(contains(tryCookMesh("a.obj", text).error, message));
+    }
+    EXPECT_TRUE(contains(tryCookMesh("a.fbx", "x").error, ".glb, .gltf or .obj"));
+}
+
+TEST(Obj, SaysWhatItLeavesOut) {
+    const CookedMesh cooked = cookMesh("a.obj", kCorners + kFace + "l 1 2\np 1\nf 1 2\nsurf 0 1\n");
+    EXPECT_TRUE(contains(cooked.diagnostics, "points and lines are left out (first on line 8)"));
+    EXPECT_TRUE(contains(cooked.diagnostics, "fewer than 3 corners"));
+    EXPECT_TRUE(contains(cooked.diagnostics, "free-form"));
+}
+
+TEST(Obj, CoversConcavePolygonsFromAnyFirstCorner) {
+    const std::vector<Vec2> dart{{0, 0}, {2, 1}, {4, 0}, {2, 4}};
+    const std::vector<Vec2> withStraightCorners{{0, 0}, {1, 0}, {2, 0}, {2, 1}, {2, 2}, {0, 2}};
+    const std::vector<Vec2> keyhole{{0, 0}, {6, 0}, {6, 6}, {0, 6}, {0, 0},
+                                    {2, 1}, {2, 4}, {4, 4}, {4, 1}, {2, 1}};
+    for (std::vector<Vec2> outline : {dart, withStraightCorners, keyhole}) {
+        for (usize turn = 0; turn < outline.size(); ++turn) {
+            std::rotate(outline.begin(), outline.begin() + 1, outline.end());
+            expectCovers(outline);
+        }
+    }
+}
+
+TEST(Obj, CoversAGearOfThousandsOfCorners) {
+    std::vector<Vec2> outline;
+    for (int i = 0; i < 3000; ++i) {
+        const f32 angle = static_cast<f32>(i) * 6.2831853f / 3000;
+        outline.push_back(Vec2{std::cos(angle), std::sin(angle)} * (i % 4 < 2 ? 100.0f : 80.0f));
+    }
+    expectCovers(outline);
+}
+
+TEST(Obj, APolygonThatCrossesItselfStillCooks) {
+    const auto obj = polygonObj({{0, 0}, {4, 4}, {5, 0}, {0, 3}, {6, 2}, {1, -2}});
+    EXPECT_EQ(cookMesh("a.obj", obj)->triangleCount(), 4U);
+}
+
+TEST(Obj, SmoothingGroupsDecideWhichEdgesAreHard) {
+    const auto normalOnEdge = [](const std::string& first, const std::string& second, f32 angle) {
+        const std::string text = kFoldCorners + first + "\nf 1 2 3\n" + second + "\nf 2 1 4\n";
+        return cookMesh("a.obj", text, {}, {.optimizeVertexCache = false, .smoothAngle = angle})
+            .corner(0)
+            .normal;
+    };
+    const Vec3 flat{0, 0, 1};
+    const Vec3 blended = normalized(Vec3{0, 1, 1});
+    EXPECT_TRUE(isNear(normalOnEdge("s 1", "", 0), blended));
+    EXPECT_TRUE(isNear(normalOnEdge("s 1", "usemtl other", 0), blended));
+    EXPECT_TRUE(isNear(normalOnEdge("s 1", "s 2", 0), flat));
+    EXPECT_TRUE(isNear(normalOnEdge("s off", "", 180), flat));
+    EXPECT_TRUE(isNear(normalOnEdge("", "", 0), flat));
+    EXPECT_TRUE(isNear(normalOnEdge("", "", 85), flat));
+    EXPECT_TRUE(isNear(normalOnEdge("", "", 95), blended));
+}
+
+TEST(Obj, VertexColoursBecomeLinear) {
+    for (const char* first : {"v 0 0 0 1 0.5019608 0\n", "v 0 0 0 255 128 0\n"}) {
+        const std::string text = first + std::string("v 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        const CookedMesh cooked = cookMesh("a.obj", text, {}, kSourceOrder);
+        ASSERT_EQ(cooked->colors.size(), 3U);
+        EXPECT_EQ(cooked->colors[cooked->index(0)], (Assets::VertexColor{65535, 14146, 0, 65535}));
+        EXPECT_EQ(cooked->colors[cooked->index(1)][2], 65535);
+    }
+}
+
+TEST(Mtl, EachMaterialOfSeveralLibrariesIsOneSubMesh) {
+    const std::string text = kCorners + "usemtl Red #1\n" + kFace + "usemtl glass\n" + kFace +
+                             "usemtl Red #1\nf 3 2 1\nmtllib my red.MTL sub\\b.mtl # two\n";
+    const CookedMesh cooked = cookMesh(
+        "a.obj", text,
+        {{"my red.MTL", "\xEF\xBB\xBFnewmtl Red #1\r\n\tKd 1 0 0\r\n\tNs 250\r\n\tKe 0 2 0\r\n"},
+         {"sub/b.mtl", "newmtl glass\nTr 0.75\nPm 1\nPr 0.125\nnewmtl unused\nmap_Kd no.png"}});
+    EXPECT_EQ(cooked.diagnostics, "");
+    ASSERT_EQ(cooked->subMeshes.size(), 2U);
+    EXPECT_EQ(cooked->subMeshes[0].indexCount, 6U);
+    const Assets::Material& red = cooked->materials[cooked->subMeshes[0].material];
+    EXPECT_EQ(cooked->nameOf(red), "Red #1");
+    EXPECT_EQ(red.baseColor, (Vec4{1, 0, 0, 1}));
+    EXPECT_EQ(red.emissive, (Vec3{0, 2, 0}));
+    EXPECT_EQ(red.roughness, 0.5f);
+    const Assets::Material& glass = cooked->materials[cooked->subMeshes[1].material];
+    EXPECT_EQ(glass.alphaMode, Assets::AlphaMode::Blend);
+    EXPECT_EQ(glass.baseColor.w, 0.25f);
+    EXPECT_EQ(glass.metallic, 1.0f);
+    EXPECT_EQ(glass.roughness, 0.125f);
+}
+
+TEST(Mtl, FindsTexturesHoweverTheyAreNamed) {
+    for (const char* name : {"my skin.png", ".\\my skin.png", "\"my skin.png\"",
+                             "-blendu off -mm 0 1 my skin.png", "C:\\Users\\x\\my skin.png"}) {
+        const CookedMesh cooked =
+            cookMesh("a.obj", replaced(kPainted, "a.mtl", "sub/a.mtl"),
+                     {{"sub/a.mtl", std::string("newmtl paint\nKd 0 0 0\nmap_Kd ") + name},
+                      {"sub/my skin.png", solidPng({1, 2, 3, 255})}});
+        EXPECT_EQ(cooked.firstTexel(MaterialSlot::BaseColor), (std::array<u8, 4>{1, 2, 3, 255}));
+        EXPECT_EQ(cooked->materials[0].baseColor, (Vec4{1, 1, 1, 1}));
+    }
+}
+
+TEST(Mtl, ScaleAndOffsetOfAMapAreBaked) {
+    const CookedMesh cooked = cookMesh("a.obj", kPainted,
+                                       {{"a.mtl", "newmtl paint\nmap_Kd -s 2 4 -o .5 .25 -clamp on a.png"},
+                                        {"a.png", solidPng({})}},
+                                       kSourceOrder);
+    EXPECT_EQ(cooked.corner(1).uv, (Vec2{2.5f, 1 - 0.25f}));
+    EXPECT_EQ(cooked.corner(2).uv, (Vec2{0.5f, 1 - 4.25f}));
+    EXPECT_EQ(cooked->materials[0].bindings[0].wrapU, Assets::TextureWrap::Clamp);
+}
+
+TEST(Mtl, SeparateMapsArePackedIntoTheirSlots) {
+    const CookedMesh cooked = cookMesh(
+        "a.obj", kPainted,
+        {{"a.mtl", "newmtl paint\nmap_Kd c.png\nmap_d d.png\nmap_Pr r.png\nmap_Pm m.png\n"
+                   "map_Bump -bm 0.5 n.png\nmap_Ks s.png"},
+         {"c.png", solidPng({10, 20, 30, 255})},
+         {"d.png", solidPng({99, 99, 99, 255})},
+         {"r.png", solidPng({40, 40, 40, 255})},
+         {"m.png", solidPng({50, 50, 50, 255})},
+         {"n.png", solidPng({128, 128, 255, 255})}});
+    EXPECT_EQ(cooked.firstTexel(MaterialSlot::BaseColor), (std::array<u8, 4>{10, 20, 30, 99}));
+    EXPECT_EQ(cooked.firstTexel(MaterialSlot::MetallicRoughness)[1], 40);
+    EXPECT_EQ(cooked.firstTexel(MaterialSlot::MetallicRoughness)[2], 50);
+    EXPECT_EQ(cooked.firstTexel(MaterialSlot::Normal)[2], 255);
+    EXPECT_EQ(cooked->materials[0].normalScale, 0.5f);
+    EXPECT_EQ(cooked->materials[0].metallic, 1.0f);
+    EXPECT_EQ(cooked->materials[0].alphaMode, Assets::AlphaMode::Blend);
+    EXPECT_TRUE(contains(cooked.diagnostics, "map_ks is left out"));
+}
+
+TEST(Mtl, UnusableMapsAreWarningsButADamagedOneIsAnError) {
+    const CookedMesh cooked = cookMesh("a.obj", kPainted,
+                                       {{"a.mtl", "newmtl paint\nbump h.png\nmap_Kd c.psd"},
+                                        {"h.png", solidPng({70, 70, 70, 255})},
+                                        {"c.psd", "8BPS"}});
+    EXPECT_EQ(cooked->textureCount(), 0U);
+    EXPECT_TRUE(contains(cooked.diagnostics, "\"h.png\": it is a height map"));
+    EXPECT_TRUE(contains(cooked.diagnostics, "\"c.psd\" is left out"));
+
+    const ModelFiles cut{{"a.mtl", "newmtl paint\nmap_Kd c.png"}, {"c.png", solidPng({}).substr(0, 40)}};
+    EXPECT_TRUE(contains(tryCookMesh("a.obj", kPainted, cut).error, "texture \"c.png\": "));
+    EXPECT_TRUE(contains(tryCookMesh("a.obj", kPainted, {{"a.mtl", "newmtl paint\nKd 0,5 1 1"}}).error,
+                         "\"a.mtl\": line 2: "));
+}
+
+TEST(Mtl, AMissingFileIsAWarningAndStillADependency) {
+    const CookedMesh bare = cookMesh("a.obj", kPainted);
+    EXPECT_EQ(bare.diagnostics, "material library \"a.mtl\" not found\n");
+    EXPECT_TRUE(bare.dependencies.contains("a.mtl"));
+
+    const CookedMesh plain = cookMesh("a.obj", kPainted, {{"a.mtl", "newmtl paint\nmap_Kd c.png"}});
+    EXPECT_EQ(plain.diagnostics, "texture \"c.png\" not found\n");
+    EXPECT_TRUE(plain.dependencies.contains("c.png"));
+
+    EXPECT_TRUE(contains(cookMesh("a.obj", kPainted, {{"a.mtl", "newmtl other"}}).diagnostics,
+                         "\"paint\" is in no material library"));
+}
+
+TEST(Mtl, PointsOutANameThatDiffersInCase) {
+    const TempDir dir;
+    dir.write("A.mtl", "newmtl paint");
+    const auto result =
+        Tools::MeshEncoder().encode(dir.write("a.obj", kPainted).string(), (dir / "a.caf").string());
+    ASSERT_TRUE(result.success) << result.errorMessage;
+    ASSERT_EQ(result.diagnostics.size(), 1U);
+    EXPECT_TRUE(contains(result.diagnostics[0].message, "\"A.mtl\" exists"));
+}
+
+} // namespace
+} // namespace Caffeine::Testing
