@@ -11,6 +11,8 @@ struct ProcessResult {
     int status = 0; ///< The exit status, or 128 plus the signal that ended it.
     std::string out;
     std::string err;
+    /// The most that was resident at once; never less than this process had when it started it.
+    u64 peakMemoryBytes = 0;
 };
 
 /// A child process, started without a shell. One that still runs is killed with this object.

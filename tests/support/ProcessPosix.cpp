@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,10 +42,12 @@ void Process::signal(int number) const {
 
 ProcessResult Process::wait() {
     int status = 0;
-    if (m_id == 0 || waitpid(std::exchange(m_id, 0), &status, 0) < 0) {
+    rusage usage{};
+    if (m_id == 0 || wait4(std::exchange(m_id, 0), &status, 0, &usage) < 0) {
         throw std::runtime_error("there is no process to wait for");
     }
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out(), err()};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out(), err(),
+            static_cast<u64>(usage.ru_maxrss) * 1024};
 }
 
 } // namespace Caffeine::Testing
