@@ -5,6 +5,7 @@
 
 #include "core/Failure.hpp"
 
+#include <atomic>
 #include <map>
 
 namespace Caffeine::Tools::Meshes {
@@ -165,12 +166,18 @@ embedTextures(Model& model, const TextureEncodeOptions& options, CookContext& co
     const Debug::ProfileScope scope("mesh.textures");
     mergeEqualImages(model);
     std::vector<TexturePlan> plans = planTextures(model, options);
+    std::atomic<u64> cookedBytes = 0;
     Threading::parallelFor(context.jobs, plans.size(), 1, [&](usize number, usize) {
+        if (cookedBytes > UINT32_MAX) return;
         CookContext own;
         own.jobs = context.jobs;
         plans[number].status = cookPlan(model, plans[number], own);
         plans[number].diagnostics = std::move(own.diagnostics);
+        if (const auto& cooked = plans[number].cooked) cookedBytes += cooked->payload.size();
     });
+    if (cookedBytes > UINT32_MAX) {
+        return failure("its textures take 4 GiB or more; use a BC format or a maximum size");
+    }
 
     std::vector<IO::CafContents> textures;
     for (TexturePlan& plan : plans) {

@@ -6,6 +6,7 @@
 #include <caffeine/debug/Profiler.hpp>
 
 #include "core/Failure.hpp"
+#include "mesh/VertexCache.hpp"
 
 #include <meshoptimizer.h>
 
@@ -64,6 +65,8 @@ public:
         m_scale = meshopt_simplifyScale(&m_welded[0].x, m_welded.size(), sizeof(Vec3));
     }
 
+    bool isTooCrowded() const { return hasCrowdedVertices(m_triangles, m_welded.size()); }
+
     bool addLevel(f32 reduction, bool optimize) {
         const usize before = m_triangles.size() / 3;
         const auto target = static_cast<usize>(static_cast<f64>(before) * (1.0 - reduction));
@@ -81,12 +84,7 @@ public:
         m_triangles = std::move(fewer);
         m_assembly.lods.push_back({static_cast<u32>(m_assembly.indices.size()),
                                    static_cast<u32>(m_triangles.size()), error});
-        std::vector<u32> level = m_triangles;
-        if (optimize) {
-            meshopt_optimizeVertexCache(level.data(), m_triangles.data(), level.size(),
-                                        m_welded.size());
-        }
-        appendLevel(level);
+        appendLevel(optimize ? orderForVertexCache(m_triangles, m_welded.size()) : m_triangles);
         return true;
     }
 
@@ -158,6 +156,10 @@ private:
 void addLods(Assembly& assembly, f32 reduction, u32 levels, bool optimize, CookContext& context) {
     const Debug::ProfileScope scope("mesh.lods");
     LodBuilder builder(assembly, context.jobs);
+    if (builder.isTooCrowded()) {
+        context.warn("made no LODs, as thousands of triangles meet at single vertices");
+        return;
+    }
     for (u32 made = 0; made < levels; ++made) {
         if (builder.addLevel(reduction, optimize)) continue;
         context.note(fmt::format("made {} of {} LODs; fewer than {} triangles would not keep the "

@@ -4,6 +4,7 @@
 #include <caffeine/threading/JobSystem.hpp>
 
 #include "mesh/Shading.hpp"
+#include "mesh/VertexCache.hpp"
 
 #include <meshoptimizer.h>
 
@@ -63,8 +64,7 @@ void orderForDrawing(Geometry& geometry) {
     const Debug::ProfileScope scope("mesh.optimize");
     std::vector<u32>& indices = geometry.indices;
     const usize count = geometry.vertices.size();
-    std::vector<u32> cached(indices.size());
-    meshopt_optimizeVertexCache(cached.data(), indices.data(), indices.size(), count);
+    std::vector<u32> cached = orderForVertexCache(indices, count);
     meshopt_optimizeOverdraw(indices.data(), cached.data(), indices.size(),
                              &geometry.vertices[0].position.x, count, sizeof(Vertex3D),
                              kOverdrawThreshold);

@@ -7,6 +7,7 @@
 
 #include <meshoptimizer.h>
 
+#include <mutex>
 #include <numbers>
 #include <numeric>
 
@@ -26,11 +27,11 @@ u32 previousCorner(u32 corner) {
 }
 
 /// Within 0.0001 (Abramowitz and Stegun, 4.4.45), and unlike std::acos the same on every machine.
-f32 arcCosine(f32 cosine) {
-    const f32 x = std::min(std::abs(cosine), 1.0f);
-    const f32 angle =
-        std::sqrt(1.0f - x) * (1.5707288f + x * (-0.2121144f + x * (0.0742610f - x * 0.0187293f)));
-    return cosine < 0.0f ? std::numbers::pi_v<f32> - angle : angle;
+f32 arcCosine(f64 cosine) {
+    const f64 x = std::min(std::abs(cosine), 1.0);
+    const f64 angle =
+        std::sqrt(1.0 - x) * (1.5707288 + x * (-0.2121144 + x * (0.0742610 - x * 0.0187293)));
+    return static_cast<f32>(cosine < 0.0 ? std::numbers::pi - angle : angle);
 }
 
 Wide3 alongPlane(Wide3 v, Wide3 normal) {
@@ -44,7 +45,7 @@ f32 cornerAngle(const Geometry& geometry, u32 corner, Wide3 normal) {
     const Wide3 b =
         alongPlane(widened(geometry.cornerPosition(previousCorner(corner))) - here, normal);
     const f64 lengths = std::sqrt(dot(a, a) * dot(b, b));
-    return lengths > 0.0 ? arcCosine(static_cast<f32>(dot(a, b) / lengths)) : 0.0f;
+    return lengths > 0.0 ? arcCosine(dot(a, b) / lengths) : 0.0f;
 }
 
 /// The corners of a triangle list, by the point that each is at.
@@ -113,16 +114,34 @@ private:
     std::vector<u64> m_edges;
 };
 
+/// A direction for each corner. Most points have one fan, so only further fans are kept by corner.
+struct FanMeans {
+    std::vector<Vec3> ofFirstFan;
+    std::vector<std::pair<u32, Vec3>> ofOtherCorners;
+    usize next = 0;
+
+    /// Corners must be asked for in rising order.
+    Vec3 take(u32 corner, u32 point) {
+        while (next < ofOtherCorners.size() && ofOtherCorners[next].first < corner) {
+            ++next;
+        }
+        const bool isListed = next < ofOtherCorners.size() && ofOtherCorners[next].first == corner;
+        return isListed ? ofOtherCorners[next].second : ofFirstFan[point];
+    }
+};
+
 /// For each corner, the direction of the sum of `share(corner)` over its fan, or zero. `points`
-/// says which corners meet, and `joins(a, b)` whether two triangles that share an edge are one fan.
+/// says which corners meet, and `joins(a, b)` whether two triangles on one edge are in one fan.
 template <typename Joins, typename Share>
-std::vector<Vec3> meanOverFans(std::span<const u32> points, usize pointCount, const Joins& joins,
-                               const Share& share, Threading::JobSystem* jobs) {
+FanMeans meanOverFans(std::span<const u32> points, usize pointCount, const Joins& joins,
+                      const Share& share, Threading::JobSystem* jobs) {
     const CornersByPoint byPoint(points, pointCount);
-    std::vector<Vec3> means(points.size());
+    FanMeans means{std::vector<Vec3>(pointCount), {}};
+    std::mutex listing;
     Threading::parallelFor(jobs, pointCount, kShadingGrain, [&](usize begin, usize end) {
         FanFinder finder;
         std::vector<Vec3> sums;
+        std::vector<std::pair<u32, Vec3>> others;
         for (usize point = begin; point < end; ++point) {
             const std::span<const u32> corners = byPoint.at(point);
             const std::span<const u32> fans = finder.find(corners, points, joins);
@@ -131,13 +150,16 @@ std::vector<Vec3> meanOverFans(std::span<const u32> points, usize pointCount, co
                 sums[fans[i]] += share(corners[i]);
             }
             for (usize i = 0; i < corners.size(); ++i) {
-                if (fans[i] == i) sums[i] = unitOr(widened(sums[i]), {}) + Vec3{};
-            }
-            for (usize i = 0; i < corners.size(); ++i) {
-                means[corners[i]] = sums[fans[i]];
+                const auto mean = [&] { return unitOr(widened(sums[fans[i]]), {}) + Vec3{}; };
+                if (i == 0) means.ofFirstFan[point] = mean();
+                if (fans[i] != fans[0]) others.emplace_back(corners[i], mean());
             }
         }
+        const std::lock_guard lock(listing);
+        means.ofOtherCorners.insert(means.ofOtherCorners.end(), others.begin(), others.end());
     });
+    std::sort(means.ofOtherCorners.begin(), means.ofOtherCorners.end(),
+              [](const auto& a, const auto& b) { return a.first < b.first; });
     return means;
 }
 
@@ -236,10 +258,11 @@ void generateNormals(Geometry& geometry, std::span<const u32> groups, f32 smooth
                Vec3{};
     });
 
-    std::vector<Vec3> smooth;
+    std::vector<u32> points;
+    FanMeans smooth;
     const auto isSmooth = [](u32 group) { return group != 0 && group != kSmoothByAngle; };
     if (smoothAngle > 0.0f || std::any_of(groups.begin(), groups.end(), isSmooth)) {
-        std::vector<u32> points(geometry.indices.size());
+        points.resize(geometry.indices.size());
         meshopt_generateShadowIndexBuffer(points.data(), geometry.indices.data(), points.size(),
                                           geometry.vertices.data(), geometry.vertices.size(),
                                           sizeof(Vec3), sizeof(Vertex3D));
@@ -256,7 +279,8 @@ void generateNormals(Geometry& geometry, std::span<const u32> groups, f32 smooth
     }
     setByCorner(geometry, &Vertex3D::normal, [&](u32 corner, u32 vertex) -> std::optional<Vec3> {
         if (!lacks[vertex]) return std::nullopt;
-        if (!smooth.empty() && smooth[corner] != Vec3{}) return smooth[corner];
+        const Vec3 mean = points.empty() ? Vec3{} : smooth.take(corner, points[corner]);
+        if (mean != Vec3{}) return mean;
         return faces[corner / 3] != Vec3{} ? faces[corner / 3] : Vec3{0.0f, 1.0f, 0.0f};
     });
 }
@@ -279,14 +303,13 @@ void generateTangents(Geometry& geometry, Threading::JobSystem* jobs) {
         return unitOr(alongPlane(widened(xyzOf(faces[corner / 3])), normal), {}) *
                cornerAngle(geometry, corner, normal);
     };
-    const auto means = meanOverFans(geometry.indices, geometry.vertices.size(), joins, share, jobs);
+    FanMeans means = meanOverFans(geometry.indices, geometry.vertices.size(), joins, share, jobs);
     setByCorner(geometry, &Vertex3D::tangent, [&](u32 corner, u32 vertex) {
         const Vec3 normal = geometry.vertices[vertex].normal;
+        const Vec3 mean = means.take(corner, vertex);
         // Shares that cancel leave only rounding errors, which point anywhere.
-        const bool isSound =
-            means[corner] != Vec3{} && std::abs(dot(means[corner], normal)) < 1e-3f;
-        return std::optional(
-            withW(isSound ? means[corner] : anyPerpendicular(normal), faces[corner / 3].w));
+        const bool isSound = mean != Vec3{} && std::abs(dot(mean, normal)) < 1e-3f;
+        return std::optional(withW(isSound ? mean : anyPerpendicular(normal), faces[corner / 3].w));
     });
     geometry.hasTangents = true;
 }

@@ -57,14 +57,17 @@ struct GltfFile {
         return accessor(view(store(packed(values))) + properties, component, type, count);
     }
 
-    void addUvs() { attributes += ",'TEXCOORD_0':" + add<f32>({0, 1, 1, 1, 0, 0}, 5126, "VEC2", 3); }
+    void addUvs() {
+        attributes += ",'TEXCOORD_0':" + add<f32>({0, 1, 1, 1, 0, 0}, 5126, "VEC2", 3);
+    }
 
     /// Texture n has the image "n.png", for n up to 2.
     void setMaterial(const std::string& properties) {
         primitive += ",'material':0";
-        more += ",'materials':[{" + properties + "}],'samplers':[{'wrapS':33071,'wrapT':33648," +
-                "'magFilter':9728}],'textures':[{'source':0,'sampler':0},{'source':1},{'source':2}]," +
-                "'images':[{'uri':'0.png'},{'uri':'1.png'},{'uri':'2.png'}]";
+        more +=
+            ",'materials':[{" + properties + "}],'samplers':[{'wrapS':33071,'wrapT':33648," +
+            "'magFilter':9728}],'textures':[{'source':0,'sampler':0},{'source':1},{'source':2}]," +
+            "'images':[{'uri':'0.png'},{'uri':'1.png'},{'uri':'2.png'}]";
     }
 
     std::string json() const {
@@ -76,9 +79,9 @@ struct GltfFile {
             return text;
         };
         std::string text = "{'asset':{'version':'2.0'},'nodes':[" + nodes +
-                           "],'meshes':[{'primitives':[{'attributes':{" + attributes + "}" + primitive +
-                           "}]}],'accessors':[" + joined(accessors) + "],'bufferViews':[" +
-                           joined(views) + "],'buffers':[{'uri':'" + uri +
+                           "],'meshes':[{'primitives':[{'attributes':{" + attributes + "}" +
+                           primitive + "}]}],'accessors':[" + joined(accessors) +
+                           "],'bufferViews':[" + joined(views) + "],'buffers':[{'uri':'" + uri +
                            "','byteLength':" + std::to_string(binary.size()) + "}]" + more + "}";
         std::replace(text.begin(), text.end(), '\'', '"');
         return text;
@@ -148,7 +151,8 @@ GltfFile withDraco(const std::string& stream) {
 std::string dracoTriangle(draco::MeshEncoderMethod method) {
     draco::TriangleSoupMeshBuilder builder;
     builder.Start(1);
-    const int position = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+    const int position =
+        builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
     const std::array<Vec3, 3> corners{{{0, 0, 0}, {2, 0, 0}, {0, 3, 0}}};
     builder.SetAttributeValuesForFace(position, draco::FaceIndex(0), &corners[0], &corners[1],
                                       &corners[2]);
@@ -163,9 +167,10 @@ GltfFile sparseTriangle(u8 lastPlace = 2) {
     GltfFile gltf;
     const std::string places = gltf.view(gltf.store(packed<u8>({1, lastPlace})));
     const std::string values = gltf.view(gltf.store(packed<f32>({1, 0, 0, 0, 1, 0})));
-    gltf.attributes = "'POSITION':" + gltf.accessor("'sparse':{'count':2,'indices':{" + places +
-                                                        ",'componentType':5121},'values':{" + values + "}}",
-                                                    5126, "VEC3", 3);
+    gltf.attributes =
+        "'POSITION':" + gltf.accessor("'sparse':{'count':2,'indices':{" + places +
+                                          ",'componentType':5121},'values':{" + values + "}}",
+                                      5126, "VEC3", 3);
     return gltf;
 }
 
@@ -182,14 +187,16 @@ TEST(Gltf, EveryWayToStoreATriangleGivesTheSameBytes) {
     forms[1].uri = "sub/a%20b+%E2%9D%A4é.bin";
     forms[1].files["sub/a b+❤é.bin"] = forms[1].binary;
     forms[2].primitive = ",'indices':" + forms[2].add<u8>({0, 1, 2}, 5121, "SCALAR", 3);
-    const std::string interleaved = forms[3].store(packed<i16>({9, 0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0}));
-    forms[3].attributes = "'POSITION':" + forms[3].accessor(forms[3].view(interleaved + ",'byteStride':8") +
-                                                                ",'byteOffset':2.0",
-                                                            5122, "VEC3", 3);
+    const std::string interleaved =
+        forms[3].store(packed<i16>({9, 0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0}));
+    forms[3].attributes =
+        "'POSITION':" +
+        forms[3].accessor(forms[3].view(interleaved + ",'byteStride':8") + ",'byteOffset':2.0",
+                          5122, "VEC3", 3);
     forms[4].attributes = "'POSITION':" + forms[4].add<i8>({0, 0, 0, 127, 0, 0, 0, 127, 0}, 5120,
                                                            "VEC3", 3, ",'normalized':true");
-    forms[5].attributes = "'POSITION':" + forms[5].add<f32>({NAN, 9, 9, 0, 1, 0, 1, 0, 0, 0, 0, 0},
-                                                            5126, "VEC3", 4);
+    forms[5].attributes =
+        "'POSITION':" + forms[5].add<f32>({NAN, 9, 9, 0, 1, 0, 1, 0, 0, 0, 0, 0}, 5126, "VEC3", 4);
     forms[5].primitive = ",'indices':" + forms[5].add<u32>({3, 2, 1}, 5125, "SCALAR", 3);
     forms[6] = sparseTriangle();
     forms[7] = meshoptTriangle();
@@ -202,7 +209,8 @@ TEST(Gltf, DecodesDraco) {
     for (const auto method : {draco::MESH_EDGEBREAKER_ENCODING, draco::MESH_SEQUENTIAL_ENCODING}) {
         const CookedMesh cooked = withDraco(dracoTriangle(method)).cook();
         EXPECT_EQ(cooked.areaVector(0), (Vec3{0, 0, 6}));
-        EXPECT_TRUE(contains(withDraco(dracoTriangle(method).substr(0, 30)).tryCook().error, "Draco"));
+        EXPECT_TRUE(
+            contains(withDraco(dracoTriangle(method).substr(0, 30)).tryCook().error, "Draco"));
     }
 }
 
@@ -210,7 +218,8 @@ TEST(Gltf, StripsAndFansKeepTheirWinding) {
     for (const auto& [mode, order] : {std::pair("5", std::vector<u16>{0, 1, 3, 2}),
                                       std::pair("6", std::vector<u16>{0, 1, 2, 3})}) {
         GltfFile gltf;
-        gltf.attributes = "'POSITION':" + gltf.add<f32>({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}, 5126, "VEC3", 4);
+        gltf.attributes =
+            "'POSITION':" + gltf.add<f32>({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}, 5126, "VEC3", 4);
         gltf.primitive = ",'indices':" + gltf.add(order, 5123, "SCALAR", 4) + ",'mode':" + mode;
         const CookedMesh cooked = gltf.cook();
         ASSERT_EQ(cooked->triangleCount(), 2U);
@@ -233,9 +242,11 @@ TEST(Gltf, BakesTheDefaultScenesTransforms) {
 
 TEST(Gltf, AMirroredNodeFlipsWindingAndHandedness) {
     GltfFile gltf = withNodes("{'mesh':0,'scale':[-2,1,1]}");
-    gltf.attributes += ",'NORMAL':" + gltf.add<f32>({.6f, 0, .8f, .6f, 0, .8f, .6f, 0, .8f}, 5126, "VEC3", 3);
-    gltf.attributes += ",'TANGENT':" + gltf.add<f32>({.8f, 0, -.6f, 1, .8f, 0, -.6f, 1, .8f, 0, -.6f, 1},
-                                                     5126, "VEC4", 3);
+    gltf.attributes +=
+        ",'NORMAL':" + gltf.add<f32>({.6f, 0, .8f, .6f, 0, .8f, .6f, 0, .8f}, 5126, "VEC3", 3);
+    gltf.attributes +=
+        ",'TANGENT':" +
+        gltf.add<f32>({.8f, 0, -.6f, 1, .8f, 0, -.6f, 1, .8f, 0, -.6f, 1}, 5126, "VEC4", 3);
     gltf.addUvs();
     const CookedMesh cooked = gltf.cook();
     EXPECT_EQ(cooked.areaVector(0), (Vec3{0, 0, 2}));
@@ -250,7 +261,8 @@ TEST(Gltf, ExpandsInstances) {
     const std::string turns =
         gltf.add<i16>({0, 0, 0, 32767, 0, 0, 32767, 0}, 5122, "VEC4", 2, ",'normalized':true");
     gltf.nodes = "{'mesh':0,'scale':[2,2,2],'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{"
-                 "'TRANSLATION':" + places + ",'ROTATION':" + turns + "}}}}";
+                 "'TRANSLATION':" +
+                 places + ",'ROTATION':" + turns + "}}}}";
     const CookedMesh cooked = gltf.cook();
     ASSERT_EQ(cooked->triangleCount(), 2U);
     EXPECT_EQ(cooked->subMeshes.size(), 1U);
@@ -270,13 +282,15 @@ GltfFile richTriangle() {
     GltfFile gltf;
     gltf.addUvs();
     gltf.attributes += ",'TEXCOORD_2':" + gltf.add<f32>({.5f, .25f, 1, 0, 0, 1}, 5126, "VEC2", 3);
-    gltf.attributes += ",'COLOR_0':" + gltf.add<u8>({255, 0, 51, 0, 255, 0, 0, 0, 255}, 5121, "VEC3", 3,
-                                                    ",'normalized':true");
+    gltf.attributes += ",'COLOR_0':" + gltf.add<u8>({255, 0, 51, 0, 255, 0, 0, 0, 255}, 5121,
+                                                    "VEC3", 3, ",'normalized':true");
     gltf.setMaterial(
         "'name':'\\u00e9 \\'x\\'','doubleSided':true,'alphaMode':'MASK','alphaCutoff':0.25,"
         "'pbrMetallicRoughness':{'baseColorFactor':[0.5,1,1,1],'metallicFactor':0.125,"
-        "'roughnessFactor':0.75,'baseColorTexture':{'index':0},'metallicRoughnessTexture':{'index':1}},"
-        "'occlusionTexture':{'index':2,'texCoord':2,'strength':0.5},'normalTexture':{'index':1,'scale':2},"
+        "'roughnessFactor':0.75,'baseColorTexture':{'index':0},'metallicRoughnessTexture':{'index':"
+        "1}},"
+        "'occlusionTexture':{'index':2,'texCoord':2,'strength':0.5},'normalTexture':{'index':1,'"
+        "scale':2},"
         "'emissiveTexture':{'index':0,'extensions':{'KHR_texture_transform':{'offset':[0.5,0]}}},"
         "'emissiveFactor':[1,0.5,0],'extensions':{'KHR_materials_unlit':{},"
         "'KHR_materials_emissive_strength':{'emissiveStrength':4}}");
@@ -295,7 +309,8 @@ TEST(Gltf, KeepsMaterialsColoursAndASecondUvSet) {
     EXPECT_EQ(cooked->nameOf(material), "é \"x\"");
     EXPECT_EQ(material.baseColor, (Vec4{0.5f, 1, 1, 1}));
     EXPECT_EQ(material.emissive, (Vec3{4, 2, 0}));
-    EXPECT_EQ((Vec4{material.metallic, material.roughness, material.normalScale, material.occlusionStrength}),
+    EXPECT_EQ((Vec4{material.metallic, material.roughness, material.normalScale,
+                    material.occlusionStrength}),
               (Vec4{0.125f, 0.75f, 2, 0.5f}));
     EXPECT_EQ(material.alphaMode, Assets::AlphaMode::Mask);
     EXPECT_EQ(material.alphaCutoff, 0.25f);
@@ -311,7 +326,9 @@ TEST(Gltf, KeepsMaterialsColoursAndASecondUvSet) {
 
 TEST(Gltf, StoresEachImageOnceForEachUsage) {
     const CookedMesh cooked = richTriangle().cook();
-    const auto textureOf = [&](MaterialSlot slot) { return cooked->materials[0].binding(slot).texture; };
+    const auto textureOf = [&](MaterialSlot slot) {
+        return cooked->materials[0].binding(slot).texture;
+    };
     const auto isSrgb = [&](MaterialSlot slot) {
         return cooked->texture(textureOf(slot)).value_or(Assets::Texture{}).isSrgb();
     };
@@ -335,8 +352,9 @@ TEST(Gltf, BakesATextureTransformThatAllSlotsShare) {
     GltfFile gltf;
     gltf.addUvs();
     gltf.files["0.png"] = solidPng({});
-    gltf.setMaterial("'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'extensions':{"
-                     "'KHR_texture_transform':{'offset':[10,20],'scale':[2,3],'rotation':1.57079633}}}}");
+    gltf.setMaterial(
+        "'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'extensions':{"
+        "'KHR_texture_transform':{'offset':[10,20],'scale':[2,3],'rotation':1.57079633}}}}");
     const CookedMesh cooked = gltf.cook();
     const Vec2 uv = cooked.corner(1).uv;
     EXPECT_TRUE(isNear({uv.x, uv.y, 0}, {13, 18, 0}));
@@ -346,11 +364,13 @@ TEST(Gltf, BakesATextureTransformThatAllSlotsShare) {
 
 TEST(Gltf, SaysWhatItLeavesOut) {
     GltfFile gltf;
-    gltf.setMaterial("'extensions':{'KHR_materials_pbrSpecularGlossiness':{'diffuseFactor':[1,0,0,1],"
-                     "'diffuseTexture':{'index':0}}}");
+    gltf.setMaterial(
+        "'extensions':{'KHR_materials_pbrSpecularGlossiness':{'diffuseFactor':[1,0,0,1],"
+        "'diffuseTexture':{'index':0}}}");
     gltf.primitive += ",'targets':[{}]},{'mode':1,'attributes':{'POSITION':0}";
-    gltf.more += ",'skins':[{}],'animations':[{}],'extensionsUsed':['ACME_x'],'extensionsRequired':["
-                 "'KHR_materials_pbrSpecularGlossiness','KHR_lights_punctual']";
+    gltf.more +=
+        ",'skins':[{}],'animations':[{}],'extensionsUsed':['ACME_x'],'extensionsRequired':["
+        "'KHR_materials_pbrSpecularGlossiness','KHR_lights_punctual']";
     const CookedMesh cooked = gltf.cook();
     for (const char* part : {"skins", "animations", "morph targets", "points and lines", "lights",
                              "pbrSpecularGlossiness", "ACME_x", "texture \"0.png\" not found"}) {
@@ -366,9 +386,11 @@ TEST(Gltf, BadInputIsRefusedWithItsCause) {
         return gltf.tryCook().error;
     };
     const std::vector<std::pair<std::string, std::string>> cases{
-        {withNodes("{'mesh':0}", ",'extensionsRequired':['ACME_x']").tryCook().error, "extension ACME_x"},
+        {withNodes("{'mesh':0}", ",'extensionsRequired':['ACME_x']").tryCook().error,
+         "extension ACME_x"},
         {withNodes("{'mesh':-1}").tryCook().error, "/nodes/0/mesh must be a whole number"},
         {withNodes("{'mesh':0,'scale':[1]}").tryCook().error, "/nodes/0/scale must be 3 numbers"},
+        {withNodes("{'scale':[1,null,1]}").tryCook().error, "/nodes/0/scale/1 must be a number"},
         {withNodes("{'mesh':7}").tryCook().error, "there is no mesh 7"},
         {withNodes("{'mesh':0,'scale':[1e300,1,1]}").tryCook().error, "too large"},
         {withNodes("{'children':[1]},{'children':[1]}").tryCook().error, "its own ancestor"},
@@ -381,11 +403,16 @@ TEST(Gltf, BadInputIsRefusedWithItsCause) {
         {tryCookMesh("a.glb", glbOf({}).substr(0, 100)).error, "cut short"},
         {errorAfter([](GltfFile& g) { g.uri = "b.bin"; }), "buffer \"b.bin\" not found"},
         {errorAfter([](GltfFile& g) { g.uri = "data:;base64,A?AA"; }), "base64 is damaged"},
-        {errorAfter([](GltfFile& g) { g.files["a.bin"] = "short"; }), "\"a.bin\" has 5 bytes, not 36"},
+        {errorAfter([](GltfFile& g) { g.files["a.bin"] = "short"; }),
+         "\"a.bin\" has 5 bytes, not 36"},
         {errorAfter([](GltfFile& g) { g.binary.replace(0, 4, packed<f32>({NAN})); }), "not finite"},
-        {errorAfter([](GltfFile& g) { g.primitive = ",'indices':" + g.add<u8>({0, 1, 3}, 5121, "SCALAR", 3); }),
+        {errorAfter([](GltfFile& g) {
+             g.primitive = ",'indices':" + g.add<u8>({0, 1, 3}, 5121, "SCALAR", 3);
+         }),
          "an index of 3 among 3 vertices"},
-        {errorAfter([](GltfFile& g) { g.attributes += ",'NORMAL':" + g.add<f32>({0, 0, 1}, 5126, "VEC3", 1); }),
+        {errorAfter([](GltfFile& g) {
+             g.attributes += ",'NORMAL':" + g.add<f32>({0, 0, 1}, 5126, "VEC3", 1);
+         }),
          "NORMAL has 1 values for 3 positions"},
     };
     for (const auto& [error, cause] : cases) {
@@ -420,7 +447,8 @@ TEST(Gltf, ASmallFileThatClaimsAHugeSizeIsRefused) {
 }
 
 TEST(Gltf, ChangedNumbersGiveAnErrorOrAValidMesh) {
-    const std::array<const char*, 8> numbers{"0", "1", "2", "4", "255", "5121", "1e38", "4294967294"};
+    const std::array<const char*, 8> numbers{"0",   "1",    "2",    "4",
+                                             "255", "5121", "1e38", "4294967294"};
     std::mt19937 random(1);
     int cooked = 0;
     int refused = 0;

@@ -7,6 +7,7 @@
 
 #include <meshoptimizer.h>
 
+#include <iomanip>
 #include <random>
 
 namespace Caffeine::Testing {
@@ -26,7 +27,8 @@ std::multiset<std::array<Point, 3>> trianglesOf(const CookedMesh& cooked) {
     for (u32 first = 0; first < cooked->triangleCount() * 3; first += 3) {
         std::array corners{pointOf(cooked.corner(first)), pointOf(cooked.corner(first + 1)),
                            pointOf(cooked.corner(first + 2))};
-        std::rotate(corners.begin(), std::min_element(corners.begin(), corners.end()), corners.end());
+        std::rotate(corners.begin(), std::min_element(corners.begin(), corners.end()),
+                    corners.end());
         triangles.insert(corners);
     }
     return triangles;
@@ -37,7 +39,8 @@ f32 cacheMissesPerTriangle(const CookedMesh& cooked) {
     for (u32 i = 0; i < indices.size(); ++i) {
         indices[i] = cooked->index(i);
     }
-    return meshopt_analyzeVertexCache(indices.data(), indices.size(), cooked->vertexCount, 16, 0, 0).acmr;
+    return meshopt_analyzeVertexCache(indices.data(), indices.size(), cooked->vertexCount, 16, 0, 0)
+        .acmr;
 }
 
 /// Edges of a terrain's level that have a triangle on one side only, other than along its rim.
@@ -49,7 +52,8 @@ usize cracksIn(const CookedMesh& cooked, const Assets::MeshLod& lod) {
     }
     const auto isOnRim = [](Point p) { return p[0] == 0 || p[0] == 1 || p[2] == 0 || p[2] == 1; };
     return std::count_if(edges.begin(), edges.end(), [&](const auto& edge) {
-        return !edges.contains({edge.second, edge.first}) && !(isOnRim(edge.first) && isOnRim(edge.second));
+        return !edges.contains({edge.second, edge.first}) &&
+               !(isOnRim(edge.first) && isOnRim(edge.second));
     });
 }
 
@@ -65,7 +69,8 @@ TEST(Mesh, BytesDoNotDependOnThreads) {
     const Tools::MeshEncodeOptions options{.lodReductionRatio = 0.9f, .maxLodLevels = 1};
     const std::string obj = terrainObj(130, 3);
     Threading::JobSystem jobs(3);
-    EXPECT_TRUE(cookMesh("a.obj", obj, {}, options, &jobs).sameBytesAs(cookMesh("a.obj", obj, {}, options)));
+    EXPECT_TRUE(cookMesh("a.obj", obj, {}, options, &jobs)
+                    .sameBytesAs(cookMesh("a.obj", obj, {}, options)));
 }
 
 TEST(Mesh, IndicesWidenPast65535Vertices) {
@@ -80,10 +85,11 @@ TEST(Mesh, IndicesWidenPast65535Vertices) {
 }
 
 TEST(Tangents, SplitWhereTheMappingIsMirrored) {
-    const CookedMesh cooked = cookMesh("a.obj",
-                                       "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\n"
-                                       "f 1/1 3/3 2/2\nf 1/1 2/2 4/3\n",
-                                       {}, kSourceOrder);
+    const CookedMesh cooked =
+        cookMesh("a.obj",
+                 "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\n"
+                 "f 1/1 3/3 2/2\nf 1/1 2/2 4/3\n",
+                 {}, kSourceOrder);
     EXPECT_TRUE(cooked->hasTangents());
     EXPECT_EQ(cooked->vertexCount, 6U);
     EXPECT_EQ(cooked.corner(0).tangent, (Vec4{1, 0, 0, 1}));
@@ -93,56 +99,52 @@ TEST(Tangents, SplitWhereTheMappingIsMirrored) {
 TEST(Tangents, AreWeightedByAngleAndNotByArea) {
     // At the origin: a right angle whose tangent is X, and a large half of one whose tangent is
     // along (1, -1).
-    const CookedMesh cooked = cookMesh("a.obj",
-                                       "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -9 9 0\n"
-                                       "vt 0 0\nvt 1 0\nvt 0 1\nvt -5 0\nf 1/1 2/2 3/3\nf 1/1 3/3 4/4\n",
-                                       {}, kSourceOrder);
+    const CookedMesh cooked =
+        cookMesh("a.obj",
+                 "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -9 9 0\n"
+                 "vt 0 0\nvt 1 0\nvt 0 1\nvt -5 0\nf 1/1 2/2 3/3\nf 1/1 3/3 4/4\n",
+                 {}, kSourceOrder);
     EXPECT_TRUE(isNear(directionOf(cooked.corner(0).tangent),
                        normalized(Vec3{2, 0, 0} + normalized(Vec3{1, -1, 0})), 1e-3f));
 }
 
 TEST(Tangents, AreUnitAndPerpendicularWhereUvsHaveNoArea) {
-    const CookedMesh cooked = cookMesh("a.obj", "v 0 0 0\nv 1 0 2\nv 0 1 3\nvt 0 0\nf 1/1 2/1 3/1\n");
+    const CookedMesh cooked =
+        cookMesh("a.obj", "v 0 0 0\nv 1 0 2\nv 0 1 3\nvt 0 0\nf 1/1 2/1 3/1\n");
     const Assets::Vertex3D vertex = cooked.corner(0);
     EXPECT_NEAR(length(directionOf(vertex.tangent)), 1.0f, 1e-5f);
     EXPECT_NEAR(dot(directionOf(vertex.tangent), vertex.normal), 0.0f, 1e-5f);
 }
 
-TEST(Tangents, MatchThoseThatExportersSupply) {
+// The corpus's other models with tangents have UVs without area, for which any tangent is right.
+TEST(Tangents, MatchThoseThatBlenderSupplies) {
     CF_REQUIRE_CORPUS();
-    usize compared = 0;
-    usize matching = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(corpusDir() / "game/models")) {
-        if (entry.path().extension() != ".glb") continue;
-        std::string glb(asText(must(IO::readFile(entry.path()))));
-        const CookedMesh supplied = cookMesh("a.glb", glb, {}, kSourceOrder);
-        for (usize at = 0; (at = glb.find("\"TANGENT\"", at)) != std::string::npos;) {
-            glb[at + 1] = '_';
-        }
-        const CookedMesh made = cookMesh("a.glb", glb, {}, kSourceOrder);
-        ASSERT_EQ(made->indexCount(), supplied->indexCount());
-        usize c0=compared,m0=matching,dir=0;
-        for (u32 i = 0; i < made->indexCount(); ++i) {
-            const u32 first = i - i % 3;
-            const Vec2 a = made.corner(first + 1).uv - made.corner(first).uv;
-            const Vec2 b = made.corner(first + 2).uv - made.corner(first).uv;
-            // The convention leaves the tangent open where the UVs have no area.
-            if (std::abs(a.x * b.y - a.y * b.x) < 1e-9f) continue;
-            const Vec4 ours = made.corner(i).tangent;
-            const Vec4 theirs = supplied.corner(i).tangent;
-            ++compared;
-            dir += !!isNear(directionOf(ours), directionOf(theirs), kRadiansPerDegree);
-            matching += ours.w == theirs.w && isNear(directionOf(ours), directionOf(theirs), kRadiansPerDegree);
-        }
-        printf("%s %u %zu %zu %zu\n",entry.path().c_str(),made->indexCount(),compared-c0,matching-m0,dir);
+    const auto read = [](const char* name) {
+        return std::string(
+            asText(must(IO::readFile(corpusDir() / "meshes/gltf/MultiUVTest" / name))));
+    };
+    const ModelFiles files{{"MultiUVTest.bin", read("MultiUVTest.bin")}};
+    std::string json = read("MultiUVTest.gltf");
+    // They were made from the second UV set.
+    json.replace(json.find("TEXCOORD_0"), 1, "_");
+    json.replace(json.find("TEXCOORD_1"), 10, "TEXCOORD_0");
+    const CookedMesh supplied = cookMesh("a.gltf", json, files, kSourceOrder);
+    json.replace(json.find("TANGENT"), 1, "_");
+    const CookedMesh made = cookMesh("a.gltf", json, files, kSourceOrder);
+    ASSERT_EQ(made->indexCount(), 36U);
+    for (u32 i = 0; i < 36; ++i) {
+        const Vec4 ours = made.corner(i).tangent;
+        const Vec4 theirs = supplied.corner(i).tangent;
+        EXPECT_TRUE(isNear(directionOf(ours), directionOf(theirs), 0.1f * kRadiansPerDegree)) << i;
+        EXPECT_EQ(ours.w, theirs.w);
     }
-    EXPECT_GT(compared, 1000U);
-    EXPECT_GE(matching, compared * 99 / 100) << "of " << compared;
 }
 
 TEST(Quantized, StaysWithinTheStatedBounds) {
     std::mt19937 random(1);
-    const auto next = [&] { return std::to_string(static_cast<f64>(random() % 20001) / 100 - 100); };
+    const auto next = [&] {
+        return std::to_string(static_cast<f64>(random() % 20001) / 100 - 100);
+    };
     std::string obj;
     for (int corner = 1; corner <= 3000; ++corner) {
         obj += "v " + next() + " " + next() + " 7\nvn " + next() + " " + next() + " " + next() +
@@ -162,7 +164,8 @@ TEST(Quantized, StaysWithinTheStatedBounds) {
         ASSERT_NEAR(got.uv.x, want.uv.x, halfStep);
         ASSERT_NEAR(got.uv.y, want.uv.y, halfStep);
         ASSERT_TRUE(isNear(got.normal, want.normal, 0.004f * kRadiansPerDegree));
-        ASSERT_TRUE(isNear(directionOf(got.tangent), directionOf(want.tangent), 0.004f * kRadiansPerDegree));
+        ASSERT_TRUE(isNear(directionOf(got.tangent), directionOf(want.tangent),
+                           0.004f * kRadiansPerDegree));
         ASSERT_EQ(got.tangent.w, want.tangent.w);
     }
 }
@@ -174,7 +177,8 @@ TEST(Lods, EachLevelRemovesItsShareWithoutCracks) {
     EXPECT_EQ(cooked->triangleCount(), 2048U);
     for (u32 level = 1; level < 5; ++level) {
         const Assets::MeshLod& lod = cooked->lods[level];
-        EXPECT_NEAR(lod.indexCount, cooked->lods[level - 1].indexCount * 0.5, lod.indexCount * 0.05);
+        EXPECT_NEAR(lod.indexCount, cooked->lods[level - 1].indexCount * 0.5,
+                    lod.indexCount * 0.05);
         EXPECT_GT(lod.error, cooked->lods[level - 1].error);
         EXPECT_LT(lod.error, 0.05f);
         EXPECT_EQ(cooked->lodFor(lod.error), level);
@@ -193,7 +197,8 @@ TEST(Lods, EachLevelRemovesItsShareWithoutCracks) {
 TEST(Lods, FlatShadedMeshesSimplifyToo) {
     std::string obj = terrainObj(24);
     obj.replace(obj.find("s 1"), 3, "s 0");
-    const CookedMesh cooked = cookMesh("a.obj", obj, {}, {.lodReductionRatio = 0.75f, .maxLodLevels = 1});
+    const CookedMesh cooked =
+        cookMesh("a.obj", obj, {}, {.lodReductionRatio = 0.75f, .maxLodLevels = 1});
     ASSERT_EQ(cooked->lods.size(), 2U);
     EXPECT_LE(cooked->lods[1].indexCount, cooked->lods[0].indexCount / 4);
     EXPECT_EQ(cracksIn(cooked, cooked->lods[1]), 0U);
@@ -203,6 +208,21 @@ TEST(Lods, TheChainEndsWithANoteWhereTheShapeWouldBeLost) {
     const CookedMesh cooked = cookMesh("a.obj", terrainObj(1), {}, {.lodReductionRatio = 0.5f});
     EXPECT_EQ(cooked->lods.size(), 1U);
     EXPECT_TRUE(contains(cooked.diagnostics, "made 0 of 4 LODs"));
+}
+
+TEST(Lods, AreNotMadeForAFanThatWouldTakeQuadraticTime) {
+    constexpr int kSides = 20000;
+    std::ostringstream cone;
+    cone << "v 0 0 1\ns 1\n" << std::setprecision(9);
+    for (int side = 0; side < kSides; ++side) {
+        const f64 angle = side * 6.283185307 / kSides;
+        cone << "v " << std::cos(angle) << ' ' << std::sin(angle) << " 0\nf 1 " << side + 2 << ' '
+             << (side + 1) % kSides + 2 << '\n';
+    }
+    const CookedMesh cooked = cookMesh("a.obj", cone.str(), {}, {.lodReductionRatio = 0.5f});
+    EXPECT_EQ(cooked->triangleCount(), 20000U);
+    EXPECT_EQ(cooked->vertexCount, 20001U);
+    EXPECT_TRUE(contains(cooked.diagnostics, "made no LODs"));
 }
 
 TEST(Mesh, ZstdShrinksTheFileAndKeepsThePayload) {
@@ -229,7 +249,8 @@ TEST(Mesh, TextureOptionsReachEmbeddedTextures) {
     EXPECT_TRUE(keys.contains("texture.format") && keys.contains("texture.max-size"));
     EXPECT_FALSE(keys.contains("texture.flip") || keys.contains("texture.usage"));
 
-    const CookedMesh cooked = texturedTerrain({.textures = {Tools::TextureEncodeOptions::Format::BC7}});
+    const CookedMesh cooked =
+        texturedTerrain({.textures = {Tools::TextureEncodeOptions::Format::BC7}});
     ASSERT_EQ(cooked->textureCount(), 1U);
     const Assets::Texture texture = cooked->texture(0).value_or(Assets::Texture{});
     EXPECT_EQ(texture.textureFormat(), Assets::TextureFormat::BC7);
@@ -282,7 +303,8 @@ bool staysInPayload(const Assets::Mesh3D& mesh, Bytes payload) {
         isSafe = isSafe && holds(asBytes(mesh.nameOf(material)));
         for (const Assets::TextureBinding& binding : material.bindings) {
             const auto texture = mesh.texture(binding.texture);
-            isSafe = isSafe && (texture ? holds(texture->mip(texture->mipLevels - 1).data) : !binding.isBound());
+            isSafe = isSafe && (texture ? holds(texture->mip(texture->mipLevels - 1).data)
+                                        : !binding.isBound());
         }
     }
     return isSafe;

@@ -13,7 +13,8 @@ const std::string kPainted = "mtllib a.mtl\nusemtl paint\n" + kCorners + kFace;
 const std::string kFoldCorners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n";
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (usize at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    for (usize at = text.find(from); at != std::string::npos;
+         at = text.find(from, at + to.size())) {
         text.replace(at, from.size(), to);
     }
     return text;
@@ -196,25 +197,26 @@ TEST(Mtl, FindsTexturesHoweverTheyAreNamed) {
 }
 
 TEST(Mtl, ScaleAndOffsetOfAMapAreBaked) {
-    const CookedMesh cooked = cookMesh("a.obj", kPainted,
-                                       {{"a.mtl", "newmtl paint\nmap_Kd -s 2 4 -o .5 .25 -clamp on a.png"},
-                                        {"a.png", solidPng({})}},
-                                       kSourceOrder);
+    const CookedMesh cooked =
+        cookMesh("a.obj", kPainted,
+                 {{"a.mtl", "newmtl paint\nmap_Kd -s 2 4 -o .5 .25 -clamp on a.png"},
+                  {"a.png", solidPng({})}},
+                 kSourceOrder);
     EXPECT_EQ(cooked.corner(1).uv, (Vec2{2.5f, 1 - 0.25f}));
     EXPECT_EQ(cooked.corner(2).uv, (Vec2{0.5f, 1 - 4.25f}));
     EXPECT_EQ(cooked->materials[0].bindings[0].wrapU, Assets::TextureWrap::Clamp);
 }
 
 TEST(Mtl, SeparateMapsArePackedIntoTheirSlots) {
-    const CookedMesh cooked = cookMesh(
-        "a.obj", kPainted,
-        {{"a.mtl", "newmtl paint\nmap_Kd c.png\nmap_d d.png\nmap_Pr r.png\nmap_Pm m.png\n"
-                   "map_Bump -bm 0.5 n.png\nmap_Ks s.png"},
-         {"c.png", solidPng({10, 20, 30, 255})},
-         {"d.png", solidPng({99, 99, 99, 255})},
-         {"r.png", solidPng({40, 40, 40, 255})},
-         {"m.png", solidPng({50, 50, 50, 255})},
-         {"n.png", solidPng({128, 128, 255, 255})}});
+    const CookedMesh cooked =
+        cookMesh("a.obj", kPainted,
+                 {{"a.mtl", "newmtl paint\nmap_Kd c.png\nmap_d d.png\nmap_Pr r.png\nmap_Pm m.png\n"
+                            "map_Bump -bm 0.5 n.png\nmap_Ks s.png"},
+                  {"c.png", solidPng({10, 20, 30, 255})},
+                  {"d.png", solidPng({99, 99, 99, 255})},
+                  {"r.png", solidPng({40, 40, 40, 255})},
+                  {"m.png", solidPng({50, 50, 50, 255})},
+                  {"n.png", solidPng({128, 128, 255, 255})}});
     EXPECT_EQ(cooked.firstTexel(MaterialSlot::BaseColor), (std::array<u8, 4>{10, 20, 30, 99}));
     EXPECT_EQ(cooked.firstTexel(MaterialSlot::MetallicRoughness)[1], 40);
     EXPECT_EQ(cooked.firstTexel(MaterialSlot::MetallicRoughness)[2], 50);
@@ -234,10 +236,12 @@ TEST(Mtl, UnusableMapsAreWarningsButADamagedOneIsAnError) {
     EXPECT_TRUE(contains(cooked.diagnostics, "\"h.png\": it is a height map"));
     EXPECT_TRUE(contains(cooked.diagnostics, "\"c.psd\" is left out"));
 
-    const ModelFiles cut{{"a.mtl", "newmtl paint\nmap_Kd c.png"}, {"c.png", solidPng({}).substr(0, 40)}};
+    const ModelFiles cut{{"a.mtl", "newmtl paint\nmap_Kd c.png"},
+                         {"c.png", solidPng({}).substr(0, 40)}};
     EXPECT_TRUE(contains(tryCookMesh("a.obj", kPainted, cut).error, "texture \"c.png\": "));
-    EXPECT_TRUE(contains(tryCookMesh("a.obj", kPainted, {{"a.mtl", "newmtl paint\nKd 0,5 1 1"}}).error,
-                         "\"a.mtl\": line 2: "));
+    EXPECT_TRUE(
+        contains(tryCookMesh("a.obj", kPainted, {{"a.mtl", "newmtl paint\nKd 0,5 1 1"}}).error,
+                 "\"a.mtl\": line 2: "));
 }
 
 TEST(Mtl, AMissingFileIsAWarningAndStillADependency) {
@@ -256,8 +260,8 @@ TEST(Mtl, AMissingFileIsAWarningAndStillADependency) {
 TEST(Mtl, PointsOutANameThatDiffersInCase) {
     const TempDir dir;
     dir.write("A.mtl", "newmtl paint");
-    const auto result =
-        Tools::MeshEncoder().encode(dir.write("a.obj", kPainted).string(), (dir / "a.caf").string());
+    const auto result = Tools::MeshEncoder().encode(dir.write("a.obj", kPainted).string(),
+                                                    (dir / "a.caf").string());
     ASSERT_TRUE(result.success) << result.errorMessage;
     ASSERT_EQ(result.diagnostics.size(), 1U);
     EXPECT_TRUE(contains(result.diagnostics[0].message, "\"A.mtl\" exists"));

@@ -62,8 +62,11 @@ void describe(auto& field, Is<Accessor> auto& accessor) {
     field("type", accessor.type);
     field("normalized", accessor.normalized);
     field("sparse", accessor.sparse);
-    field("min", accessor.min);
-    field("max", accessor.max);
+    // Only written: exporters leave all sorts in them, and the data itself says the same.
+    if constexpr (std::is_const_v<std::remove_reference_t<decltype(accessor)>>) {
+        field("min", accessor.min);
+        field("max", accessor.max);
+    }
 }
 
 void describe(auto& field, Is<DracoMesh> auto& draco) {
@@ -223,10 +226,8 @@ struct FieldReader {
         into = std::move(json.get_ref<std::string&>());
     }
 
-    /// Exporters write null for a number that is not finite; it keeps its default.
     template <std::floating_point T>
     static void read(Json& json, T& into) {
-        if (json.is_null()) return;
         expect(json.is_number() && std::abs(json.get<f64>()) <= std::numeric_limits<T>::max(),
                "a number");
         into = static_cast<T>(json.get<f64>());

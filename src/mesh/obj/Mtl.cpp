@@ -87,14 +87,13 @@ void yieldFactorsToMaps(SourceMaterial& material) {
 
 Status MtlLibrary::load(std::string_view names) {
     for (const std::string& name : libraryNames(names)) {
-        const auto [known, isNew] = m_files.emplace(name, false);
-        if (!isNew) continue;
+        if (!m_files.insert(name).second) continue;
         const auto file = readNamedFile({}, name, m_context);
         if (!file) {
             m_context.warn("material library " + file.error().message);
+            m_lacksFile = true;
             continue;
         }
-        known->second = true;
         if (const Status parsed = parse(*file); !parsed) {
             return parsed.error().about(fmt::format("material library \"{}\"", name));
         }
@@ -195,20 +194,14 @@ void MtlLibrary::bindMaps(const Entry& entry, SourceMaterial& material, Model& m
     }
 }
 
-void MtlLibrary::warnOfUnknown(const std::string& name) {
-    const auto isMissing = [](const auto& file) { return !file.second; };
-    if (name.empty() || std::any_of(m_files.begin(), m_files.end(), isMissing)) return;
-    m_context.warn(fmt::format("material \"{}\" is in no material library", name));
-}
-
 void MtlLibrary::addMaterial(const std::string& name, Model& model) {
     SourceMaterial material{name, {}, {}};
     if (const auto entry = m_entries.find(name); entry != m_entries.end()) {
         material.values = factorsOf(entry->second.values);
         bindMaps(entry->second, material, model);
         yieldFactorsToMaps(material);
-    } else {
-        warnOfUnknown(name);
+    } else if (!name.empty() && !m_lacksFile) {
+        m_context.warn(fmt::format("material \"{}\" is in no material library", name));
     }
     model.materials.push_back(std::move(material));
 }

@@ -3,6 +3,7 @@
 #include "mesh/Model.hpp"
 
 #include <map>
+#include <set>
 
 namespace Caffeine::Tools::Meshes {
 
@@ -34,13 +35,12 @@ private:
     Status parse(const NamedFile& file);
     static Map parseMap(Statements& statement);
     void bindMaps(const Entry& entry, SourceMaterial& material, Model& model);
-    void warnOfUnknown(const std::string& name);
 
     CookContext& m_context;
     std::map<std::string, Entry> m_entries;
     std::map<std::filesystem::path, u32> m_images;
-    /// Whether each file that was named could be read.
-    std::map<std::string, bool> m_files;
+    std::set<std::string> m_files;
+    bool m_lacksFile = false;
 };
 
 } // namespace Caffeine::Tools::Meshes

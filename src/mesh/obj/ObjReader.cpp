@@ -5,7 +5,7 @@
 #include "mesh/obj/Statements.hpp"
 #include "mesh/obj/Triangulate.hpp"
 
-#include <meshoptimizer.h>
+#include <utility>
 
 namespace Caffeine::Tools::Meshes {
 namespace {
@@ -21,6 +21,8 @@ struct ObjCorner {
     u32 position = kNone;
     u32 uv = kNone;
     u32 normal = kNone;
+
+    friend bool operator==(const ObjCorner&, const ObjCorner&) = default;
 };
 
 struct ObjFace {
@@ -147,19 +149,18 @@ private:
 
     /// Takes "index" or "index/" off the front of `text`. Negative ones count back from `count`.
     static bool takeIndex(std::string_view& text, usize count, u32& index) {
-        if (!text.empty() && !text.starts_with('/')) {
-            i64 written = 0;
-            const char* const start = text.data() + (text.starts_with('+') ? 1 : 0);
+        const auto hasEnded = [&] { return text.empty() || text.starts_with('#'); };
+        if (!hasEnded() && !text.starts_with('/')) {
+            const bool countsBack = text.starts_with('-');
+            const char* const start = text.data() + (countsBack || text.starts_with('+') ? 1 : 0);
+            u32 written = 0;
             const auto [stop, problem] = std::from_chars(start, text.data() + text.size(), written);
-            const i64 resolved = written < 0 ? static_cast<i64>(count) + written : written - 1;
-            if (problem != std::errc() || resolved >= kNone || (written < 0 && resolved < 0)) {
-                return false;
-            }
+            if (problem != std::errc() || (countsBack && written > count)) return false;
             // Some exporters write 0 for "none".
-            if (written != 0) index = static_cast<u32>(resolved);
+            if (written != 0) index = countsBack ? static_cast<u32>(count) - written : written - 1;
             text.remove_prefix(stop - text.data());
         }
-        if (text.empty()) return true;
+        if (hasEnded()) return true;
         if (!text.starts_with('/')) return false;
         text.remove_prefix(1);
         return true;
@@ -168,18 +169,17 @@ private:
     Status parseFace() {
         const usize first = m_file.corners.size();
         for (auto word = m_statement.word(); !word.empty(); word = m_statement.word()) {
-            std::string_view left = word.substr(0, word.find('#'));
-            const bool endsInComment = left.size() != word.size();
+            std::string_view left = word;
             ObjCorner corner;
             if (!takeIndex(left, m_file.positions.size(), corner.position) ||
                 !takeIndex(left, m_file.uvs.size(), corner.uv) ||
-                !takeIndex(left, m_file.normals.size(), corner.normal) || !left.empty() ||
-                corner.position == kNone) {
+                !takeIndex(left, m_file.normals.size(), corner.normal) ||
+                !(left.empty() || left.starts_with('#')) || corner.position == kNone) {
                 return failure("\"{:.40}\" names no vertex; indices count from 1, or back from -1",
                                word);
             }
             m_file.corners.push_back(corner);
-            if (endsInComment) break;
+            if (!left.empty()) break;
         }
         const usize count = m_file.corners.size() - first;
         if (count < 3) {
@@ -253,22 +253,27 @@ std::vector<VertexColor> linearColors(const ObjFile& file) {
     return colors;
 }
 
-/// Gives `geometry` a vertex for each distinct corner, and returns each corner's.
+/// Gives `geometry` its vertices, and returns each corner's. A corner shares the last vertex made
+/// at its position if it can, which finds most repeats cheaply; welding finds the rest.
 std::vector<u32> addObjVertices(const ObjFile& file, Geometry& geometry) {
-    const usize cornerCount = file.corners.size();
-    std::vector<u32> vertexOf(cornerCount);
-    geometry.vertices.resize(meshopt_generateVertexRemap(vertexOf.data(), nullptr, cornerCount,
-                                                         file.corners.data(), cornerCount,
-                                                         sizeof(ObjCorner)));
+    std::vector<u32> vertexOf(file.corners.size());
+    std::vector<u32> lastCornerAt(file.positions.size(), kNone);
+    u32 count = 0;
+    for (u32 i = 0; i < vertexOf.size(); ++i) {
+        const u32 last = std::exchange(lastCornerAt[file.corners[i].position], i);
+        vertexOf[i] =
+            last != kNone && file.corners[last] == file.corners[i] ? vertexOf[last] : count++;
+    }
     const std::vector<VertexColor> colors = linearColors(file);
-    geometry.colors.resize(colors.empty() ? 0 : geometry.vertices.size());
-    for (usize i = 0; i < cornerCount; ++i) {
+    geometry.vertices.reserve(count);
+    for (usize i = 0; i < vertexOf.size(); ++i) {
+        if (vertexOf[i] < geometry.vertices.size()) continue;
         const ObjCorner& corner = file.corners[i];
-        Vertex3D& vertex = geometry.vertices[vertexOf[i]];
+        Vertex3D& vertex = geometry.vertices.emplace_back();
         vertex.position = file.positions[corner.position];
         if (corner.uv != kNone) vertex.uv = file.uvs[corner.uv];
         if (corner.normal != kNone) vertex.normal = file.normals[corner.normal];
-        if (!colors.empty()) geometry.colors[vertexOf[i]] = colors[corner.position];
+        if (!colors.empty()) geometry.colors.push_back(colors[corner.position]);
         geometry.hasUvs = geometry.hasUvs || corner.uv != kNone;
     }
     return vertexOf;
@@ -285,7 +290,10 @@ Result<ObjSurface> triangulateFaces(const ObjFile& file) {
     ObjSurface surface;
     Geometry& geometry = surface.geometry;
     const std::vector<u32> vertexOf = addObjVertices(file, geometry);
-    geometry.indices.reserve((file.corners.size() - 2 * file.faces.size()) * 3);
+    const usize triangleCount = file.corners.size() - 2 * file.faces.size();
+    geometry.indices.reserve(triangleCount * 3);
+    surface.materials.reserve(triangleCount);
+    surface.smoothingGroups.reserve(triangleCount);
     std::vector<Vec3> polygon;
     std::vector<u32> triangles;
     const u32* vertices = vertexOf.data();
@@ -301,8 +309,10 @@ Result<ObjSurface> triangulateFaces(const ObjFile& file) {
         for (const u32 corner : triangles) {
             geometry.indices.push_back(vertices[corner]);
         }
-        surface.materials.resize(geometry.triangleCount(), face.material);
-        surface.smoothingGroups.resize(geometry.triangleCount(), face.smoothingGroup);
+        while (surface.materials.size() < geometry.triangleCount()) {
+            surface.materials.push_back(face.material);
+            surface.smoothingGroups.push_back(face.smoothingGroup);
+        }
         vertices += face.cornerCount;
     }
     return surface;

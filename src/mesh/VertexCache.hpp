@@ -1,0 +1,17 @@
+#pragma once
+
+#include <caffeine/core/Types.hpp>
+
+#include <span>
+#include <vector>
+
+namespace Caffeine::Tools::Meshes {
+
+/// Whether so many triangles share single vertices that an algorithm which walks a vertex's
+/// triangles for each of them, as meshoptimizer's do, would take time out of step with the mesh.
+bool hasCrowdedVertices(std::span<const u32> indices, usize vertexCount);
+
+/// The same triangles, in an order that suits a GPU's vertex cache.
+std::vector<u32> orderForVertexCache(std::span<const u32> indices, usize vertexCount);
+
+} // namespace Caffeine::Tools::Meshes
