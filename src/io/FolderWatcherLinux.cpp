@@ -146,15 +146,35 @@ private:
         std::error_code problem;
         for (std::filesystem::directory_iterator entry(folder, problem), end;
              !problem && entry != end; entry.increment(problem)) {
-            if (std::error_code absent; entry->is_directory(absent)) watchBelow(entry->path());
+            std::error_code absent;
+            if (entry->is_symlink(absent)) watchWayToTarget(entry->path());
+            if (entry->is_directory(absent)) watchBelow(entry->path());
         }
     }
 
-    void attach(const std::filesystem::path& root) {
+    void watchWayTo(const std::filesystem::path& path) {
         std::filesystem::path above;
-        for (const auto& part : root.parent_path()) {
+        for (const auto& part : path.parent_path()) {
             above /= part;
             if (!m_watchOf.contains(above)) watch(above, kNameEvents);
+        }
+    }
+
+    /// A link to a folder leads somewhere new when that folder is replaced, with no event of its
+    /// own. Does nothing for other paths.
+    void watchWayToTarget(const std::filesystem::path& link) {
+        std::error_code problem;
+        auto target = link.parent_path() / std::filesystem::read_symlink(link, problem);
+        if (!problem) target = absolutePath(std::filesystem::weakly_canonical(target, problem));
+        if (problem || std::filesystem::is_regular_file(target, problem)) return;
+        m_linksTo[target].insert(link);
+        watchWayTo(target);
+    }
+
+    void attach(const std::filesystem::path& root) {
+        watchWayTo(root);
+        for (auto step = root; step.has_relative_path(); step = step.parent_path()) {
+            watchWayToTarget(step);
         }
         if (isInTree(root)) {
             watchBelow(root);
@@ -175,10 +195,26 @@ private:
         std::erase_if(m_unclosed, [prefix = withSlash(path)](const std::string& file) {
             return file.starts_with(prefix);
         });
-        if (!m_roots.contains(path) && isInTree(path)) watchBelow(path);
+        if (!m_roots.contains(path) && isInTree(path)) {
+            watchWayToTarget(path);
+            watchBelow(path);
+        }
         for (const auto& [root, was] : wasWatched) {
             attach(root);
             if (was || m_watchOf.contains(root)) report(root, ChangeKind::Folder);
+        }
+    }
+
+    /// For the links that lead to or through a name that has changed.
+    void rewatchLinks(const std::string& path) {
+        std::set<std::string> links;
+        for (const std::string& target : pathsFrom(m_linksTo, path)) {
+            links.merge(m_linksTo.extract(target).mapped());
+        }
+        if (!links.empty()) rewatch(path);
+        for (const std::string& link : links) {
+            rewatch(link);
+            if (isInTree(link)) report(link, ChangeKind::Folder);
         }
     }
 
@@ -194,7 +230,9 @@ private:
             if ((event.mask & IN_UNMOUNT) != 0) {
                 rewatch(folder);
             } else if (!name.empty()) {
-                handleEntry(event, folder, withSlash(folder).append(name));
+                const std::string path = withSlash(folder).append(name);
+                handleEntry(event, folder, path);
+                if ((event.mask & kNameEvents) != 0) rewatchLinks(path);
             }
         }
     }
@@ -242,6 +280,7 @@ private:
     std::map<std::string, bool> m_roots; // whether each is recursive
     std::map<std::string, int> m_watchOf;
     std::map<int, std::set<std::string>> m_foldersOf;
+    std::map<std::string, std::set<std::string>> m_linksTo; // by target
     std::set<std::string> m_unclosed;
     u32 m_unclosedMove = 0; // the cookie of the last rename of such a file
     FolderChanges m_found;

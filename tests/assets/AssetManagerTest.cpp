@@ -1,6 +1,8 @@
 #include <caffeine/debug/Profiler.hpp>
+#include <caffeine/io/Vorbis.hpp>
 
 #include "AssetFolder.hpp"
+#include "support/Locations.hpp"
 
 #include <latch>
 
@@ -75,6 +77,47 @@ TEST_F(Loading, ViewsAShader) {
     EXPECT_EQ(shader.get()->stage, 1U);
     EXPECT_EQ(asText({shader.get()->bytecode, shader.get()->bytecodeSize}), "abcdefgh");
     EXPECT_EQ(assets.cacheStats().shaderCount, 1U);
+}
+
+TEST_F(Loading, DecodesVorbisForAClipAndNotForAStream) {
+    const Buffer ogg = must(IO::readFile(sourceDir() / "examples/game/raw/music/calm.ogg"));
+    // Channels and rate follow the first packet's signature; the last page has the frame count.
+    const u8* format = ogg.data() + asText(ogg).find("vorbis") + 10;
+    const auto frames = loadUnaligned<u32>(ogg.data() + asText(ogg).rfind("OggS") + 6);
+    AudioMetadata sound{loadUnaligned<u32>(format + 1), *format, 16, frames, 1};
+    save("calm.caf", cafFile(AssetType::Audio, sound, Buffer::copyOf(ogg)));
+    const auto clip = assets.loadSync<AudioClip>("calm.caf");
+    ASSERT_TRUE(clip) << clip.error();
+    EXPECT_EQ(asText({clip.get()->pcmData, clip.get()->pcmDataSize}),
+              asText(must(IO::decodeVorbis(ogg, sound))));
+    EXPECT_EQ(assets.cacheStats().totalCachedBytes, sound.pcmBytes());
+    EXPECT_EQ(assets.loadSync<AudioStream>("calm.caf").get()->payloadSize, ogg.size());
+
+    sound.sampleCount = 0x7FFFFFFF;
+    save("liar.caf", cafFile(AssetType::Audio, sound, Buffer::copyOf(ogg)));
+    EXPECT_EQ(assets.loadSync<AudioClip>("liar.caf").status(), LoadStatus::Failed);
+}
+
+TEST_F(Loading, ViewsAMesh) {
+    std::string payload;
+    const auto append = [&](const auto& part) {
+        payload.resize(alignUp(payload.size(), kCafAlignment));
+        const MeshSection section{static_cast<u32>(payload.size()), sizeof part};
+        payload += asText(bytesOf(part));
+        return section;
+    };
+    MeshMetadata metadata{.indexSize = 4};
+    metadata.vertices = append(std::array<Vertex3D, 3>{{{}, {{1, 0, 0}}, {{0, 2, 0}}}});
+    metadata.indices = append(std::array<u32, 3>{2, 1, 0});
+    metadata.lods = append(MeshLod{0, 3});
+    metadata.subMeshes = append(SubMesh{0, 3});
+    metadata.materials = append(Material{});
+    save("m.caf", cafFile(AssetType::Mesh, metadata, Buffer::copyOf(asBytes(payload))));
+    const auto mesh = assets.loadSync<Mesh3D>("m.caf");
+    ASSERT_TRUE(mesh) << mesh.error();
+    EXPECT_EQ(mesh.get()->triangleCount(), 1U);
+    EXPECT_EQ(mesh.get()->vertex(mesh.get()->index(0)).position.y, 2.0f);
+    EXPECT_EQ(assets.cacheStats().meshCount, 1U);
 }
 
 TEST_F(Loading, AsyncLeavesTheReadToAJob) {

@@ -112,6 +112,22 @@ TEST_F(Watching, FollowsLinksToFoldersButNotRoundALoop) {
     EXPECT_EQ(changes(), "folder raw/link;");
 }
 
+TEST_F(Watching, FollowsALinkWhoseTargetIsRebuilt) {
+    std::filesystem::create_directory(dir / "tree");
+    std::filesystem::create_directory_symlink("build/out", dir / "root");
+    std::filesystem::create_directory_symlink("../build/out/", dir / "tree/link");
+    must(watcher.watchFolder(dir / "root/sub"));
+    must(watcher.watchTree(dir / "tree"));
+    for (int round = 0; round < 2; ++round) {
+        dir.write("build/out/sub/a", "1");
+        EXPECT_EQ(changes(), "folder root/sub;folder tree/link;");
+        dir.write("build/out/sub/a", "2");
+        EXPECT_EQ(changes(), "written root/sub/a;written tree/link/sub/a;");
+        std::filesystem::remove_all(dir / "build");
+        EXPECT_TRUE(contains(changes(), "folder root/sub;"));
+    }
+}
+
 TEST_F(Watching, OneFolderLeavesOutThoseBelowIt) {
     dir.write("raw/sub/a", "1");
     must(watcher.watchFolder(dir / "raw"));
