@@ -3,14 +3,13 @@
 #include <caffeine/assets/AssetManager.hpp>
 #include <caffeine/audio/AudioSystem.hpp>
 
+#include "SideBySide.hpp"
 #include "support/CookedAssets.hpp"
 #include "support/TempDir.hpp"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/alext.h>
-#include <benchmark/benchmark.h>
 
-#include <chrono>
 #include <random>
 
 namespace Caffeine::Audio {
@@ -125,40 +124,17 @@ private:
     ALuint m_sources[kVoices] = {};
 };
 
-template <typename Work>
-f64 microsecondsOf(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<f64, std::micro>(std::chrono::steady_clock::now() - start).count();
-}
-
-f64 quantileOf(std::vector<f64> values, f64 share) {
-    std::sort(values.begin(), values.end());
-    return values[static_cast<usize>(share * static_cast<f64>(values.size() - 1))];
-}
-
-/// The two mixers take turns, so that both meet the same load on the machine.
-void mix256Voices(benchmark::State& state, Resampler resampler, const char* peerResampler) {
+/// Reports nanoseconds for one block of all the voices.
+void mix256Voices(benchmark::State& state, Resampler resampler, const char* peerResampler, f64 goal) {
     OurMixer ours(resampler);
     OpenAlMixer peer(peerResampler);
     std::vector<f32> ourMix(2 * kFrames), peerMix(2 * kFrames);
-    std::vector<f64> ourTimes, peerTimes;
-    for ([[maybe_unused]] auto iteration : state) {
-        ourTimes.push_back(microsecondsOf([&] { ours.render(ourMix.data()); }));
-        peerTimes.push_back(microsecondsOf([&] { peer.render(peerMix.data()); }));
-        state.SetIterationTime(ourTimes.back() / 1e6);
-    }
+    Benchmarks::compareSideBySide(
+        state, goal, 1, [&] { ours.render(ourMix.data()); }, [&] { peer.render(peerMix.data()); });
     if (ourMix.back() == 0.0f || peerMix.back() == 0.0f) state.SkipWithError("a mixer is silent");
-    state.counters["caffeine_us"] = quantileOf(ourTimes, 0.5);
-    state.counters["openal_us"] = quantileOf(peerTimes, 0.5);
-    state.counters["speedup"] = quantileOf(peerTimes, 0.5) / quantileOf(ourTimes, 0.5);
 }
-BENCHMARK_CAPTURE(mix256Voices, cubic_vs_cubic, Resampler::Cubic, "Cubic")
-    ->UseManualTime()
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(mix256Voices, sinc_vs_bsinc12, Resampler::Sinc, "11th order Sinc")
-    ->UseManualTime()
-    ->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(mix256Voices, cubic_vs_cubic, Resampler::Cubic, "Cubic", 0.5);
+BENCHMARK_CAPTURE(mix256Voices, sinc_vs_bsinc12, Resampler::Sinc, "11th order Sinc", 1.0);
 
 /// A game's whole share of a frame: it moves every emitter and the listener, then calls update().
 void update256Emitters(benchmark::State& state) {
@@ -178,20 +154,21 @@ void update256Emitters(benchmark::State& state) {
     std::vector<f64> times;
     for ([[maybe_unused]] auto iteration : state) {
         const f32 seconds = static_cast<f32>(times.size()) / 60.0f;
-        times.push_back(microsecondsOf([&] {
-            for (u32 entity = 0; entity < kVoices; ++entity) {
-                audio.setEmitterPosition(entity,
-                                         {400.0f * panOf(entity), 100.0f * std::sin(seconds)});
-            }
-            audio.setListenerPosition({300.0f * std::cos(seconds), 0.0f});
-            audio.update(1.0 / 60.0);
-        }));
-        state.SetIterationTime(times.back() / 1e6);
+        const ScopeTimer timer;
+        for (u32 entity = 0; entity < kVoices; ++entity) {
+            audio.setEmitterPosition(entity, {400.0f * panOf(entity), 100.0f * std::sin(seconds)});
+        }
+        audio.setListenerPosition({300.0f * std::cos(seconds), 0.0f});
+        audio.update(1.0 / 60.0);
+        times.push_back(timer.elapsedSeconds());
+        state.SetIterationTime(times.back());
         audio.render(stereo.data(), kFrames);
     }
+    std::sort(times.begin(), times.end());
     state.counters["playing"] = audio.stats().activeSFX;
-    state.counters["median_us"] = quantileOf(times, 0.5);
-    state.counters["p99_us"] = quantileOf(times, 0.99);
+    state.counters["median_us"] = 1e6 * times[times.size() / 2];
+    state.counters["p99_us"] = 1e6 * times[times.size() * 99 / 100];
+    state.counters["goal_us"] = 500;
 }
 BENCHMARK(update256Emitters)
     ->ArgName("voices")

@@ -54,12 +54,13 @@ public:
             isThere ? ov_read_float(&m_file, &planes, static_cast<int>(frames), nullptr) : 0;
         CF_TRY(m_readStatus);
         if (count <= 0) return failure("the Vorbis data is damaged at frame {}", first);
-        const int channels = ov_info(&m_file, -1)->channels;
-        if (channels != m_stream.metadata.channels) {
-            return failure("the Vorbis data has {} channels, not {}", channels,
-                           m_stream.metadata.channels);
+        const vorbis_info& info = *ov_info(&m_file, -1);
+        const Assets::AudioMetadata& sound = m_stream.metadata;
+        if (info.channels != sound.channels || info.rate != sound.sampleRate) {
+            return failure("the Vorbis data has {} channels at {} Hz, but the metadata says {} at {}",
+                           info.channels, info.rate, sound.channels, sound.sampleRate);
         }
-        for (int channel = 0; channel < channels; ++channel) {
+        for (int channel = 0; channel < info.channels; ++channel) {
             std::transform(
                 planes[channel], planes[channel] + count, channel == 0 ? out.left : out.right,
                 [](f32 sample) { return clampedOr(sample, -kMaxOvershoot, kMaxOvershoot, 0.0f); });

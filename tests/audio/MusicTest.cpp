@@ -289,8 +289,9 @@ TEST_F(Music, DamageEndsTheTrackWithAnErrorThatNamesIt) {
     cook("short.caf",
          {44100, cookVorbis("whole.caf", exampleMusic()).channels(), 16, 1U << 30, 1, 0, 0},
          must(IO::readFile(exampleMusic())));
+    cook("wrong.caf", {8000, 1, 16, 1000, 1, 0, 0}, must(IO::readFile(exampleMusic())));
 
-    for (const char* name : {"pcm.caf", "vorbis.caf", "junk.caf", "short.caf"}) {
+    for (const char* name : {"pcm.caf", "vorbis.caf", "junk.caf", "short.caf", "wrong.caf"}) {
         ASSERT_TRUE(audio.playMusic(name, {.startSeconds = name[0] == 's' ? 1000.0 : 0.0}));
         const Signal heard = render(110000).left;
         EXPECT_LE(peakOf(heard), 1.0f);
@@ -300,6 +301,7 @@ TEST_F(Music, DamageEndsTheTrackWithAnErrorThatNamesIt) {
     EXPECT_EQ(timesLogged("pcm.caf: the payload does not match its checksum"), 1U);
     EXPECT_EQ(timesLogged("vorbis.caf: the payload does not match its checksum"), 1U);
     EXPECT_EQ(timesLogged("junk.caf: the payload is not Ogg Vorbis"), 1U);
+    EXPECT_EQ(timesLogged("but the metadata says 1 at 8000"), 1U);
     EXPECT_EQ(timesLogged("short.caf: the Vorbis data is damaged"), 1U);
 }
 
