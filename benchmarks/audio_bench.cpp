@@ -125,7 +125,8 @@ private:
 };
 
 /// Reports nanoseconds for one block of all the voices.
-void mix256Voices(benchmark::State& state, Resampler resampler, const char* peerResampler, f64 goal) {
+void mix256Voices(benchmark::State& state, Resampler resampler, const char* peerResampler,
+                  f64 goal) {
     OurMixer ours(resampler);
     OpenAlMixer peer(peerResampler);
     std::vector<f32> ourMix(2 * kFrames), peerMix(2 * kFrames);

@@ -123,7 +123,8 @@ bool AudioSystem::initOffline(u32 sampleRate, u32 sfx, u32 music) {
     }
     m_parts->start(sampleRate, sfx, music);
 #if CF_PROFILER_MACROS
-    m_parts->running->offlineTrack.emplace("Audio", std::initializer_list{Mixer::kProfileScope});
+    m_parts->running->offlineTrack.emplace(
+        "Audio", std::initializer_list<const char*>{Mixer::kProfileScope});
 #endif
     return true;
 }

@@ -71,7 +71,8 @@ void Output::render(f32* stereo, u32 frames) {
 }
 
 void Output::runClock() {
-    const auto tickFrames = static_cast<u32>(m_mixer.sampleRate() * kClockTick / std::chrono::seconds(1));
+    const auto tickFrames =
+        static_cast<u32>(m_mixer.sampleRate() * kClockTick / std::chrono::seconds(1));
     const std::chrono::nanoseconds tick =
         std::chrono::nanoseconds(std::chrono::seconds(tickFrames)) / m_mixer.sampleRate();
     std::vector<f32> discarded(2 * usize{tickFrames});

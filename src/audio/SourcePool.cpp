@@ -92,13 +92,13 @@ AudioSource* SourcePool::playIfImportant(const ClipHandle& asset, const PlayOpti
                                          bool fadesIn) {
     Importance claim = importanceOf(options);
     claim.audibility /= kTakeOverMargin;
-    if (!asset.isReady() || (m_refusedUpTo && claim <= *m_refusedUpTo)) return nullptr;
+    if (!asset.isReady() || (m_refusedUpTo && !claim.outranks(*m_refusedUpTo))) return nullptr;
     AudioSource* source = freeOrLeastImportant();
     if (!source) return nullptr;
     if (!source->isFree()) {
         const Importance holder{source->m_priority, source->audibility()};
-        if (claim <= holder) m_refusedUpTo = holder;
-        if (claim <= holder || claim.audibility == 0.0f) return nullptr;
+        if (!claim.outranks(holder)) m_refusedUpTo = holder;
+        if (!claim.outranks(holder) || claim.audibility == 0.0f) return nullptr;
     }
     assign(*source, options);
     start(*source, asset, fadesIn);

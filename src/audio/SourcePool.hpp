@@ -31,12 +31,14 @@ public:
     void addTo(AudioSystem::Stats& stats) const;
 
 private:
-    /// Orders sounds from the least important.
     struct Importance {
         i32 priority = 0;
         f32 audibility = 0.0f;
 
-        friend auto operator<=>(const Importance&, const Importance&) = default;
+        bool outranks(const Importance& other) const {
+            return priority != other.priority ? priority > other.priority
+                                              : audibility > other.audibility;
+        }
     };
 
     Importance importanceOf(const PlayOptions& options) const;

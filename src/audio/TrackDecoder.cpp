@@ -57,8 +57,9 @@ public:
         const vorbis_info& info = *ov_info(&m_file, -1);
         const Assets::AudioMetadata& sound = m_stream.metadata;
         if (info.channels != sound.channels || info.rate != sound.sampleRate) {
-            return failure("the Vorbis data has {} channels at {} Hz, but the metadata says {} at {}",
-                           info.channels, info.rate, sound.channels, sound.sampleRate);
+            return failure(
+                "the Vorbis data has {} channels at {} Hz, but the metadata says {} at {}",
+                info.channels, info.rate, sound.channels, sound.sampleRate);
         }
         for (int channel = 0; channel < info.channels; ++channel) {
             std::transform(

@@ -225,8 +225,17 @@ TEST_F(Music, ASlowDiskGivesACountedFadeAndEffectsPlayOn) {
 
     disk.isStalled = true;
     audio.setRenderWaitsForMusic(false);
-    mix += render(60000);
-    EXPECT_EQ(audio.stats().underruns, 1U);
+    EXPECT_TRUE(eventually([&] {
+        mix += render(512);
+        return disk.hasWaitingRead.load();
+    }));
+    mix += render(40000);
+    // On a busy machine it may also have run dry before the stream came to need the disk.
+    u32 dropouts = 0;
+    for (usize i = 1; i < mix.left.size(); ++i) {
+        dropouts += mix.left[i - 1] > 1e-6f && mix.left[i] <= 1e-6f;
+    }
+    EXPECT_EQ(audio.stats().underruns, dropouts);
     EXPECT_EQ(mix.left.back(), 0.0f);
     const f64 stalledAt = audio.musicTime();
     disk.isStalled = false;

@@ -28,8 +28,10 @@ int watchedLock(pthread_mutex_t* mutex) {
 ssize_t watchedRead(int file, void* into, size_t size, off_t offset) {
     ++blockingCalls;
     while (disk.isStalled) {
+        disk.hasWaitingRead = true;
         usleep(500);
     }
+    disk.hasWaitingRead = false;
     disk.largestRead = std::max(disk.largestRead.load(), size);
     disk.bytesRead += size;
     return realRead(file, into, size, offset);

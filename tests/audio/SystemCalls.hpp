@@ -13,6 +13,7 @@ usize blockingCallsOfThisThread();
 struct Disk {
     /// While set, reads wait.
     std::atomic<bool> isStalled{false};
+    std::atomic<bool> hasWaitingRead{false};
     std::atomic<usize> largestRead{0};
     std::atomic<usize> bytesRead{0};
 };
