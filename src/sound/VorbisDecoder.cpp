@@ -60,6 +60,8 @@ public:
         const auto layout = scanOgg(m_bytes, [&](ogg_packet& packet) { clock.add(packet); });
         CF_TRY(layout);
         if (!layout->isFinished) context.warn(kUnfinishedOgg);
+        // Codebooks are checked only once decoding starts.
+        CF_TRY(next());
         const u64 stated = info.frames;
         if (!clock.confirms(static_cast<i64>(stated))) CF_TRY(countFrames(*this));
         if (info.frames != stated)

@@ -139,7 +139,7 @@ TEST_F(ShaderCooker, TextReadsTheSameHoweverItWasSaved) {
     const std::string expected = red();
     for (const std::string lineEnd : {"\r\n", "\r"}) {
         files["tint.glsl"] =
-            "\xEF\xBB\xBF// caf\xE9" + lineEnd + "#define TINT \\" + lineEnd + "vec4(1, 0, 0, 1)";
+            fmt::format("\xEF\xBB\xBF// caf\xE9{0}#define TINT \\{0}vec4(1, 0, 0, 1)", lineEnd);
         EXPECT_EQ(spirvOf(fmt::format("\xEF\xBB\xBF#version 450{0}#include \"tint.glsl\"{0}{1}",
                                       lineEnd, kTinted)),
                   expected);

@@ -1,5 +1,8 @@
 #include "sound/TestSounds.hpp"
 
+#include <ogg/ogg.h>
+
+#include <numeric>
 #include <random>
 
 namespace Caffeine::Testing {
@@ -295,6 +298,19 @@ TEST(BadSound, DamageIsRefusedEvenIfTheFileWouldBeStoredAsItIs) {
         EXPECT_TRUE(failsWith(cookSound(source, {.format = AudioEncodeOptions::Format::OGG_VORBIS}),
                               "damaged"));
     }
+}
+
+TEST(BadSound, VorbisWithGoodChecksumsButABadCodebookIsNotStored) {
+    std::string ogg = toVorbis(tone(5000).file());
+    // The lengths of the first codebook's words, which must make a full tree.
+    ogg[ogg.find("BCV") + 9] ^= 0x55;
+    auto* start = reinterpret_cast<u8*>(&ogg[ogg.find("OggS", 1)]);
+    const long headerBytes = 27 + start[26];
+    ogg_page page{start, headerBytes, start + headerBytes,
+                  std::accumulate(start + 27, start + headerBytes, 0L)};
+    ogg_page_checksum_set(&page);
+    EXPECT_TRUE(failsWith(cookSound(ogg, {.format = AudioEncodeOptions::Format::OGG_VORBIS}),
+                          "the Vorbis stream is damaged"));
 }
 
 TEST(BadSound, OtherKindsOfFileAreNamed) {
