@@ -209,10 +209,11 @@ TEST_F(Profiling, UnpairedAndTooDeepScopesAreCounted) {
     EXPECT_EQ(outlineOf("Main"), "0:Outer 0:After ");
     EXPECT_EQ(profiler.overflow().unbalanced, 2U);
 
-    for (const auto step : {&Profiler::beginScope, &Profiler::endScope}) {
-        for (usize i = 0; i < Profiler::kMaxOpenScopes + 3; ++i) {
-            (profiler.*step)("Deep");
-        }
+    for (usize i = 0; i < Profiler::kMaxOpenScopes + 3; ++i) {
+        profiler.beginScope("Deep");
+    }
+    for (usize i = 0; i < Profiler::kMaxOpenScopes + 3; ++i) {
+        profiler.endScope("Deep");
     }
     EXPECT_EQ(statsOf("Deep").callCount, Profiler::kMaxOpenScopes);
     EXPECT_EQ(profiler.overflow().unbalanced, 5U);
