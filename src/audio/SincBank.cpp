@@ -14,7 +14,8 @@ constexpr f64 kStopBandDecibels = 76.0;
 /// Rows for each frame of the slower rate, as a power of two. Interpolating between 32 leaves
 /// images 76 dB down.
 constexpr int kBasePhaseBits = 5;
-/// A voice uses the filter of the next band up, so it loses at most this share of an octave.
+/// A voice uses the filter of the next band up, which with 8 costs it up to a ninth of its
+/// bandwidth.
 constexpr u32 kBandsPerOctave = 8;
 
 f64 besselI0(f64 x) {
