@@ -71,6 +71,7 @@ public:
     }
     void unsubscribe(u32 handle) override { m_listeners[handle].isSubscribed = false; }
     void publish(u32 type, const std::string& text) override {
+        // NOLINTNEXTLINE(modernize-loop-convert): a listener may subscribe, which voids iterators.
         for (usize i = 0, count = m_listeners.size(); i < count; ++i) {
             const Listener& listener = m_listeners[i];
             if (listener.isSubscribed && listener.type == type) listener.callback(text);
