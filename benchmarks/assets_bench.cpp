@@ -82,6 +82,9 @@ f64 secondsToLoad(const CookedGame& game, From from, bool async) {
 
 void load1000Textures(benchmark::State& state, From from, bool async) {
     const CookedGame& game = largeTextures();
+    // Untimed, to bring back whatever the system has dropped from the page cache.
+    secondsToFread(game);
+    secondsToLoad(game, from, async);
     f64 freadSeconds = 0;
     f64 loadSeconds = 0;
     for ([[maybe_unused]] auto iteration : state) {

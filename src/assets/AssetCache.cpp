@@ -13,7 +13,6 @@ struct AssetCache::Entry : Detail::AssetSlot {
     enum class Phase : u8 { Idle, Queued, Reading };
 
     const Detail::AssetKind* kind = nullptr;
-    std::string name;
     std::string path;
     Phase phase = Phase::Idle;
     LoadedAsset current;
@@ -110,7 +109,10 @@ AssetCache::EntryPtr AssetCache::findOrAdd(Lock&, std::string_view name,
     for (const EntryPtr& entry : atPath) {
         if (entry->kind != &kind || entry->overridden) continue;
         // An id can follow its asset to another folder, and a path cannot.
-        if (entry->name == path) entry->name = name;
+        if (entry->name == path && name != path) {
+            const std::lock_guard slotLock(entry->mutex);
+            entry->name = name;
+        }
         return entry;
     }
     auto entry = std::make_shared<Entry>();

@@ -357,6 +357,7 @@ TEST_F(Naming, TakesIdsLongFormsAndPaths) {
     for (const char* name : {"hero", "sprites/hero", "sprites/hero.caf"}) {
         EXPECT_EQ(assets.loadSync<Texture>(name).get(), early.get()) << name;
     }
+    EXPECT_EQ(assets.loadSync<Texture>("sprites/hero.caf").name(), "hero");
     EXPECT_EQ(assets.manifestEntries(), entries);
     for (const char* name : {"Hero", "sprites/hero.png", "art/hero"}) {
         EXPECT_TRUE(contains(assets.loadSync<Texture>(name).error(), "did you mean \"hero\"?"));

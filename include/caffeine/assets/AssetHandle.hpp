@@ -28,6 +28,7 @@ struct AssetSlot {
 
     mutable std::mutex mutex; ///< Guards the rest.
     std::shared_ptr<const void> pinnedView;
+    std::string name;
     std::string error;
 };
 
@@ -76,6 +77,13 @@ public:
     LoadStatus status() const {
         if (!m_slot) return LoadStatus::Unloaded;
         return isReady() ? LoadStatus::Loaded : m_slot->statusWithoutView.load();
+    }
+
+    /// A name that the asset was asked for by, an id rather than a path; empty for an empty handle.
+    std::string name() const {
+        if (!m_slot) return {};
+        const std::lock_guard lock(m_slot->mutex);
+        return m_slot->name;
     }
 
     /// Why the latest load or reload failed, with the asset's name; empty if it did not.
