@@ -2,6 +2,7 @@
 
 #include <caffeine/debug/Profiler.hpp>
 #include <caffeine/io/FolderWatcher.hpp>
+#include <caffeine/threading/JobSystem.hpp>
 
 #include "pipeline/Batch.hpp"
 #include "pipeline/WatchedAssets.hpp"
@@ -30,7 +31,7 @@ public:
     Loop(BatchOptions options, PassCallback onPass, CookerSet cookers, IO::FolderWatcher watcher)
         : m_options(std::move(options)), m_onAsset(std::move(m_options.onAsset)),
           m_onPass(std::move(onPass)), m_cookers(std::move(cookers)), m_watcher(std::move(watcher)),
-          m_assets(m_options.inputDir) {
+          m_assets(m_options.inputDir), m_jobs(workerCountFor(m_options)) {
         m_options.cancel = &m_isStopping;
         m_options.onAsset = [this](const AssetResult& result) { report(result); };
         m_thread = std::thread([this] { run(); });
@@ -136,7 +137,7 @@ private:
         m_lastPassScanned = false;
         PathSet beingWritten;
 
-        BatchHooks hooks;
+        BatchHooks hooks{.jobs = &m_jobs};
         hooks.onScan = [&](const Plan& plan) {
             m_plan = &plan;
             m_lastPassScanned = true;
@@ -186,6 +187,7 @@ private:
     CookerSet m_cookers;
     IO::FolderWatcher m_watcher;
     WatchedAssets m_assets;
+    Threading::JobSystem m_jobs;
 
     PathSet m_changed;
     bool m_hasAllChanged = false;

@@ -32,7 +32,9 @@ Status runStages(const CookerSet& cookers, const BatchOptions& options, const Ba
     }
     if (hooks.onScan) hooks.onScan(*plan);
 
-    Threading::JobSystem jobs(workerCountFor(options));
+    std::optional<Threading::JobSystem> ownJobs;
+    Threading::JobSystem& jobs =
+        hooks.jobs ? *hooks.jobs : ownJobs.emplace(workerCountFor(options));
     plan->examine(options, hooks.filter, jobs);
     execute(*plan, options, state, jobs, reporter);
     commit(*plan, options, state, reporter);

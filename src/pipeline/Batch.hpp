@@ -4,11 +4,13 @@
 
 namespace Caffeine::Tools {
 
-/// How a watcher takes part in a batch. Either may be null.
+/// How a watcher takes part in a batch. Each may be null.
 struct BatchHooks {
     /// Sees the plan between its scan and its examination.
     std::function<void(const Plan&)> onScan;
     AssetFilter filter;
+    /// Threads to use in place of new ones.
+    Threading::JobSystem* jobs = nullptr;
 };
 
 /// Scan, plan, execute, commit.

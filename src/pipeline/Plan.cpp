@@ -46,16 +46,21 @@ void keepUnreadableSources(Plan& plan, const fs::path& root, const BuildState& s
     }
 }
 
+/// `path` is named like a caffeine.toml, in some folder and letter case.
+void warnOfUnreadSettings(Plan& plan, const fs::path& root, const std::string& path) {
+    if (plan.raw.stamp(path) == plan.raw.stamp(std::string(kSettingsFileName))) return;
+    plan.warnings.push_back(fmt::format("{}: ignored; only {} is read", (root / path).string(),
+                                        (root / kSettingsFileName).string()));
+}
+
 void chooseRecipes(Plan& plan, const CookerSet& cookers, const fs::path& root) {
     plan.assets.reserve(plan.listing.files.size());
     for (const std::string& source : plan.listing.files) {
-        if (lowerCase(source) == kSettingsFileName && source != kSettingsFileName &&
-            !plan.raw.stamp(std::string(kSettingsFileName))) {
-            plan.warnings.push_back(
-                failure("ignored; name it {}", kSettingsFileName).about(root / source).message);
-        }
         const Cooker* cooker = cookers.forFile(source);
-        if (!cooker) continue;
+        if (!cooker) {
+            warnOfUnreadSettings(plan, root, source);
+            continue;
+        }
         const auto choice = plan.recipes.choose(source, *cooker);
         if (choice.recipe) {
             plan.assets.push_back({.source = source, .recipe = choice.recipe});

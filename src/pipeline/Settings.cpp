@@ -143,6 +143,9 @@ bool Settings::Rule::matches(std::string_view path) const {
 
 Result<Settings> Settings::parse(Bytes text, const std::string& fileName,
                                  const CookerSet& cookers) try {
+    if (asText(text).find('\0') != std::string_view::npos) {
+        return failure("{}:1: the file is UTF-16 or binary; save it as UTF-8", fileName);
+    }
     return SettingsReader(fileName, cookers).read(toml::parse(asText(text)));
 } catch (const toml::parse_error& problem) {
     return failure("{}:{}: {}", fileName, problem.source().begin.line, problem.description());
