@@ -56,8 +56,7 @@ private:
         if (Debug::Profiler::instance().isEnabled()) {
             Debug::Profiler::instance().setThreadName("Asset watcher");
         }
-        runPass();
-        m_options.forceRebuild = false;
+        noteChange("", true, 0ms);
         while (!m_isStopping) {
             const auto now = WatchClock::now();
             if (m_wantsRescan.exchange(false)) noteChange("", true, 0ms);
@@ -75,6 +74,23 @@ private:
 
     bool isSettingsBeingWritten() const {
         return m_writers.contains(std::string(kSettingsFileName));
+    }
+
+    IO::FileStamp settingsStamp() const {
+        const auto stamp =
+            IO::stampOf(std::filesystem::path(m_options.inputDir) / kSettingsFileName);
+        return stamp ? *stamp : IO::FileStamp();
+    }
+
+    /// Whether what a scan has just read is a caffeine.toml that was saved whole. A save in place
+    /// empties the file before its first event is sent, and empty settings would cook everything.
+    bool areSettingsSteady(const IO::FileStamp& beforeScan) {
+        const IO::FileStamp now = settingsStamp();
+        if (now != m_announcedSettings) {
+            m_writers.try_emplace(std::string(kSettingsFileName),
+                                  WatchClock::now() + kWriterPatience);
+        }
+        return now == beforeScan && !isSettingsBeingWritten();
     }
 
     /// Returns when the loop next has something to do without an event.
@@ -112,6 +128,7 @@ private:
         const bool isHidden = key.starts_with('.') || key.find("/.") != std::string::npos;
         if (key.empty() || key == kSettingsFileName) {
             m_hasAllChanged = true;
+            m_announcedSettings = settingsStamp();
         } else if (m_assets.isInput(key)) {
             m_changed.files.insert(key);
         } else if (isFolder) {
@@ -123,6 +140,10 @@ private:
             if (isCooking) m_strangers.push_back(key);
             return;
         }
+        schedulePass(quiet);
+    }
+
+    void schedulePass(std::chrono::milliseconds quiet) {
         const auto now = WatchClock::now();
         if (!m_passIsDueAt) m_firstChangeAt = now;
         m_passIsDueAt = std::min(std::max(now + quiet, m_passIsDueAt.value_or(now)),
@@ -136,24 +157,31 @@ private:
         const bool hasAllChanged = std::exchange(m_hasAllChanged, false) || !m_lastPassScanned;
         m_lastPassScanned = false;
         PathSet beingWritten;
+        const IO::FileStamp settings = settingsStamp();
+        bool isAbandoned = false;
 
         BatchHooks hooks{.jobs = &m_jobs};
         hooks.onScan = [&](const Plan& plan) {
-            m_plan = &plan;
-            m_lastPassScanned = true;
             // Every file that the scan found has sent its first event by now.
             note(m_watcher.wait(0ms));
+            isAbandoned = !areSettingsSteady(settings);
+            if (isAbandoned) return false;
+            m_plan = &plan;
+            m_lastPassScanned = true;
             for (const auto& [key, deadline] : m_writers) {
                 beingWritten.files.insert(key);
             }
             for (AssetResult& gone : m_assets.beginPass(plan)) {
                 m_unreportedRemovals.emplace(gone.source, std::move(gone));
             }
+            return true;
         };
         hooks.filter = [&](const PlannedAsset& asset) {
             return m_assets.choose(asset, changed, hasAllChanged, beingWritten);
         };
         BatchReport report = runBatch(m_cookers, m_options, hooks);
+        if (isAbandoned) return schedulePass(kQuietAfterSave);
+        m_options.forceRebuild = m_options.forceRebuild && !m_lastPassScanned;
 
         for (const auto& [source, gone] : std::exchange(m_unreportedRemovals, {})) {
             if (m_onAsset) m_onAsset(gone);
@@ -173,7 +201,10 @@ private:
             if (m_plan->find(result.source)) return;
             m_unreportedRemovals.erase(result.source);
         } else {
-            for (const std::filesystem::path& folder : m_assets.learn(result)) {
+            for (const std::string& outside : m_assets.learn(result)) {
+                // It may have changed between the cook and this watch.
+                m_strangers.push_back(outside);
+                const auto folder = std::filesystem::path(outside).parent_path();
                 const Status watched = m_watcher.watchFolder(folder);
                 if (!watched) m_problems.insert(watched.error().about(folder).message);
             }
@@ -191,6 +222,7 @@ private:
 
     PathSet m_changed;
     bool m_hasAllChanged = false;
+    IO::FileStamp m_announcedSettings; ///< As of the last event about that file.
     /// Files that are open for writing, and when to stop waiting for each.
     std::map<std::string, WatchClock::time_point> m_writers;
     /// Files that changed during a pass, and that no asset was known to read.

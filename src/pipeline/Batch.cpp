@@ -30,7 +30,7 @@ Status runStages(const CookerSet& cookers, const BatchOptions& options, const Ba
     for (const std::string& error : plan->errors) {
         reporter.error(error);
     }
-    if (hooks.onScan) hooks.onScan(*plan);
+    if (hooks.onScan && !hooks.onScan(*plan)) return {};
 
     std::optional<Threading::JobSystem> ownJobs;
     Threading::JobSystem& jobs =

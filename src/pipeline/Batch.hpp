@@ -6,8 +6,8 @@ namespace Caffeine::Tools {
 
 /// How a watcher takes part in a batch. Each may be null.
 struct BatchHooks {
-    /// Sees the plan between its scan and its examination.
-    std::function<void(const Plan&)> onScan;
+    /// Sees the plan between its scan and its examination. False ends the batch there.
+    std::function<bool(const Plan&)> onScan;
     AssetFilter filter;
     /// Threads to use in place of new ones.
     Threading::JobSystem* jobs = nullptr;

@@ -6,6 +6,7 @@
 #include "cook/SourceFiles.hpp"
 #include "core/Failure.hpp"
 #include "pipeline/AssetNames.hpp"
+#include "pipeline/OutputLock.hpp"
 
 #include <algorithm>
 
@@ -62,15 +63,7 @@ Status removeOutput(const BatchOptions& options, const std::string& output) {
     if (problem && problem != std::errc::not_a_directory) {
         return failure("cannot remove: {}", problem.message()).about(root / output);
     }
-    for (fs::path folder = fs::path(output).parent_path(); !folder.empty();
-         folder = folder.parent_path()) {
-        // Removing fails for a folder that is not empty. One that is also a raw folder stays.
-        if (!fs::is_directory(fs::symlink_status(root / folder, problem)) ||
-            fs::equivalent(root / folder, options.inputDir / folder, problem) ||
-            !fs::remove(root / folder, problem)) {
-            break;
-        }
-    }
+    removeEmptyFolders(options, output);
     return {};
 }
 
@@ -101,6 +94,9 @@ void commit(Plan& plan, const BatchOptions& options, BuildState& state, Reporter
     // The lock has kept other writers from the outputs until now.
     const i64 now = stampClockNs();
     for (PlannedAsset& asset : plan.assets) {
+        if (asset.step == PlannedAsset::Step::Cook && !asset.updated) {
+            removeEmptyFolders(options, asset.output);
+        }
         if (!asset.updated) continue;
         asset.updated->outputStamp = settledStamp(asset.updated->outputStamp, now);
         state.put(*asset.updated);

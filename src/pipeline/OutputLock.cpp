@@ -12,15 +12,18 @@ namespace fs = std::filesystem;
 
 constexpr auto kLockRetryPeriod = std::chrono::milliseconds(10);
 
+/// Returns the paths that it removed.
 template <typename Iterator>
-void removeTemporaries(const fs::path& folder) {
+std::vector<fs::path> removeTemporaries(const fs::path& folder) {
+    std::vector<fs::path> removed;
     std::error_code problem;
     for (Iterator entry(folder, fs::directory_options::skip_permission_denied, problem), end;
          entry != end; entry.increment(problem)) {
         if (IO::isTemporaryName(entry->path().filename().string())) {
-            fs::remove(entry->path(), problem);
+            fs::remove(removed.emplace_back(entry->path()), problem);
         }
     }
+    return removed;
 }
 
 } // namespace
@@ -43,7 +46,10 @@ Result<std::unique_ptr<OutputLock>> OutputLock::take(const BatchOptions& options
 
     const fs::path marker = folder / "unfinished";
     if (std::error_code problem; fs::exists(marker, problem)) {
-        removeTemporaries<fs::recursive_directory_iterator>(options.outputDir);
+        for (const fs::path& path :
+             removeTemporaries<fs::recursive_directory_iterator>(options.outputDir)) {
+            removeEmptyFolders(options, path.lexically_relative(options.outputDir));
+        }
         if (!options.manifestPath.empty()) {
             removeTemporaries<fs::directory_iterator>(
                 fs::absolute(options.manifestPath, problem).parent_path());
@@ -61,6 +67,19 @@ OutputLock::OutputLock(FileLock lock, fs::path markerPath)
 OutputLock::~OutputLock() {
     std::error_code ignored;
     fs::remove(m_markerPath, ignored);
+}
+
+void removeEmptyFolders(const BatchOptions& options, const fs::path& output) {
+    const fs::path root = options.outputDir;
+    std::error_code problem;
+    for (fs::path folder = output.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+        // Removing fails for a folder that is not empty. One that is also a raw folder stays.
+        if (!fs::is_directory(fs::symlink_status(root / folder, problem)) ||
+            fs::equivalent(root / folder, options.inputDir / folder, problem) ||
+            !fs::remove(root / folder, problem)) {
+            break;
+        }
+    }
 }
 
 } // namespace Caffeine::Tools

@@ -19,4 +19,7 @@ private:
     std::filesystem::path m_markerPath;
 };
 
+/// Removes the folders above `output`, a path from the output folder, that hold nothing.
+void removeEmptyFolders(const BatchOptions& options, const std::filesystem::path& output);
+
 } // namespace Caffeine::Tools

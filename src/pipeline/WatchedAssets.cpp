@@ -74,15 +74,14 @@ std::vector<AssetResult> WatchedAssets::beginPass(const Plan& plan) {
     return removed;
 }
 
-std::vector<fs::path> WatchedAssets::learn(const AssetResult& result) {
+std::vector<std::string> WatchedAssets::learn(const AssetResult& result) {
     Asset asset{result.id, result.output, result.type, {}, result.status == AssetStatus::Failed};
-    std::vector<fs::path> outsideFolders;
+    std::vector<std::string> newOutsiders;
     const auto addInput = [&](const fs::path& absolute) {
         const std::string key = keyOf(absolute);
         if (key == result.source) return;
         asset.inputs.push_back(key);
-        m_inputs.insert(key);
-        if (fs::path(key).is_absolute()) outsideFolders.push_back(absolute.parent_path());
+        if (m_inputs.insert(key).second && fs::path(key).is_absolute()) newOutsiders.push_back(key);
     };
     const auto addTarget = [&](const std::string& path) {
         std::error_code unknown;
@@ -95,7 +94,7 @@ std::vector<fs::path> WatchedAssets::learn(const AssetResult& result) {
         addTarget(dependency);
     }
     m_assets.insert_or_assign(result.source, std::move(asset));
-    return outsideFolders;
+    return newOutsiders;
 }
 
 } // namespace Caffeine::Tools

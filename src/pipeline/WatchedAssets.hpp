@@ -35,8 +35,8 @@ public:
 
     /// Forgets the assets that are not in the plan, and returns them as Removed.
     std::vector<AssetResult> beginPass(const Plan& plan);
-    /// Returns the folders outside the raw folder that the asset's files are in.
-    std::vector<std::filesystem::path> learn(const AssetResult& result);
+    /// Returns those of the asset's files that are outside the raw folder and were not known.
+    std::vector<std::string> learn(const AssetResult& result);
 
 private:
     struct Asset {

@@ -44,7 +44,9 @@ protected:
         return ::testing::AssertionFailure() << "exit " << result.status << ": " << result.err;
     }
 
-    std::string facts(const std::string& file) const { return succeed({"inspect", file, "--json"}); }
+    std::string facts(const std::string& file) const {
+        return succeed({"inspect", file, "--json"});
+    }
 
     static Words batch(const Words& flags = {}) {
         Words words{"batch", "./raw/", "./assets/", "--manifest", "assets/manifest.json"};
@@ -196,7 +198,8 @@ TEST_F(Cli, AnInterruptedOrKilledBatchIsMendedByTheNext) {
         // Many seconds of work, of which the signal lets a moment be done.
         fs::create_directory(dir / "raw/many");
         for (int index = 0; index < 2000; ++index) {
-            fs::create_symlink("../sounds/bump.wav", dir / ("raw/many/" + std::to_string(index) + ".wav"));
+            fs::create_symlink("../sounds/bump.wav",
+                               dir / ("raw/many/" + std::to_string(index) + ".wav"));
         }
         Process cook(command(batch({"--audio-format", "ogg", "--jobs", "2"})));
         ASSERT_TRUE(eventually([&] { return fs::exists(dir / "assets/many/0.caf"); }));
@@ -239,7 +242,8 @@ TEST_F(Cli, WatchesUntilInterrupted) {
 
 TEST_F(Cli, CooksARealGameOnce) {
     CF_REQUIRE_CORPUS();
-    const Words words{"batch", corpusDir() / "game", "assets", "--texture-format", "BC7", "--quality", "fast"};
+    const Words words{"batch", corpusDir() / "game", "assets", "--texture-format",
+                      "BC7",   "--quality",          "fast"};
     EXPECT_TRUE(succeed(words).starts_with("28 converted"));
     EXPECT_TRUE(succeed(words).starts_with("0 converted, 28 skipped"));
     EXPECT_EQ(succeed({"verify", "assets"}), "28 checked, 0 problems\n");

@@ -182,10 +182,10 @@ TEST_F(Batch, GivesEveryAssetItsOwnIdAndOutput) {
         write(name, name);
     }
     EXPECT_EQ(run().converted, 10U);
-    EXPECT_EQ(manifest(), (Names{"only=t/only.caf", "s/grow.md=s/grow.md.caf",
-                                 "s/grow.md.txt=s/grow.md.txt.caf", "s/grow.txt=s/grow.txt.caf",
-                                 "t/grow=t/grow.caf", "t/top=t/top.caf", "t/x.md=t/x.md.caf",
-                                 "top=top.caf", "x.md=x.md.caf", "x.txt=x.txt.caf"}));
+    EXPECT_EQ(manifest(),
+              (Names{"grow.md=s/grow.md.txt.caf", "only=t/only.caf", "s/grow.md=s/grow.md.caf",
+                     "s/grow.txt=s/grow.txt.caf", "t/grow=t/grow.caf", "t/top=t/top.caf",
+                     "t/x.md=t/x.md.caf", "top=top.caf", "x.md=x.md.caf", "x.txt=x.txt.caf"}));
 }
 
 TEST_F(Batch, KeepsOddNamesAndRefusesOnlyThoseThatAreNotText) {

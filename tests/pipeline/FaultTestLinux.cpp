@@ -70,7 +70,7 @@ TEST_F(Fault, AKillInsideAnyWriteLosesNothing) {
         ASSERT_TRUE(WIFSIGNALED(status));
         ASSERT_TRUE(isSoundOutput(out));
         // What the killed batch wrote for these must not be left behind.
-        if (kills % 2 == 0) fs::remove_all(raw / "new");
+        fs::remove_all(raw / (kills % 2 == 0 ? "new" : "new/deep"));
         ASSERT_EQ(run().errors, 0U);
         ASSERT_EQ(cookedTree(out), cleanBuild());
     }

@@ -17,15 +17,14 @@ protected:
             if (duringReport) duringReport(asset);
             m_inPass.insert(toString(asset.status) + (' ' + asset.source));
         };
-        const auto onPass = [&](const Report& pass) {
+        auto onPass = [&, isFirst = true](const Report& pass) mutable {
             const std::lock_guard lock(m_mutex);
+            if (std::exchange(isFirst, false)) m_inPass.clear();
             m_seen.merge(std::exchange(m_inPass, {}));
             m_errors = pass.errorMessages;
         };
         watcher.emplace(must(Tools::AssetWatcher::start(options, onPass, cookers())));
         ASSERT_TRUE(eventually([&] { return watcher->passCount() > 0; }));
-        const std::lock_guard lock(m_mutex);
-        m_seen.clear();
     }
 
     /// Waits for these reports. There must be no others, but that a source may be skipped in a
@@ -158,6 +157,7 @@ TEST_F(Watch, SeesThroughLinksAndOutsideTheRawFolder) {
     dir.write("engine/part.inc", "one");
     fs::create_symlink(dir.write("library/target.txt", "one"), raw / "link.txt");
     start();
+    EXPECT_TRUE(reports({"skipped a.txt", "skipped link.txt"})) << "checked once they are watched";
     dir.write("engine/part.inc", "two");
     EXPECT_TRUE(reports({"converted a.txt"}));
     dir.write("library/target.txt", "two");
@@ -188,7 +188,8 @@ TEST_F(Watch, RescansWhenEventsAreLost) {
     if (queueLength == 0 || queueLength > 100'000) GTEST_SKIP() << "cannot fill the event queue";
     duringReport = [&, isFirst = true](const AssetResult&) mutable {
         if (!std::exchange(isFirst, false)) return;
-        std::array<std::ofstream, 2> noise{std::ofstream(raw / "0.log"), std::ofstream(raw / "1.log")};
+        std::array<std::ofstream, 2> noise{std::ofstream(raw / "0.log"),
+                                           std::ofstream(raw / "1.log")};
         for (usize event = 0; event <= queueLength; ++event) {
             noise.at(event % 2) << 'x' << std::flush;
         }
