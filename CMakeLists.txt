@@ -23,6 +23,7 @@ include(cmake/Targets.cmake)
 
 caffeine_find_runtime_dependencies(REQUIRED)
 caffeine_find_tools_dependencies(REQUIRED)
+caffeine_find_studio_dependencies(QUIET)
 find_package(SDL3 CONFIG QUIET)
 
 caffeine_add_library(Base MODULES core debug threading events io)
@@ -40,6 +41,13 @@ target_link_libraries(CaffeineRuntime PUBLIC CaffeineBase PRIVATE ${CAFFEINE_RUN
 
 caffeine_add_library(Tools MODULES cook texture sound shader mesh pipeline)
 target_link_libraries(CaffeineTools PUBLIC CaffeineBase PRIVATE ${CAFFEINE_TOOLS_LIBRARIES})
+
+if(CaffeineStudioLibs_FOUND)
+    caffeine_add_library(Studio MODULES studio)
+    target_link_libraries(CaffeineStudio PUBLIC CaffeineRuntime PRIVATE ${CAFFEINE_STUDIO_LIBRARIES})
+else()
+    message(STATUS "Caffeine: no Studio, as Dear ImGui or Fontconfig is missing")
+endif()
 
 caffeine_add_subdirectories(src)
 caffeine_add_subdirectories(apps)

@@ -4,6 +4,11 @@ include(GoogleTest)
 set(CAFFEINE_CORPUS "${PROJECT_SOURCE_DIR}/../shared/corpus" CACHE PATH
     "A folder of real files; the tests that need it are skipped where it is absent")
 
+# The sanitizers report races and leaks inside Vulkan drivers.
+if(SDL3_FOUND AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set(CAFFEINE_GPU_TESTS ON)
+endif()
+
 add_library(test_support STATIC)
 caffeine_configure_target(test_support)
 caffeine_add_folder(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)

@@ -1,7 +1,0 @@
-caffeine_find_studio_dependencies(QUIET)
-if(NOT CaffeineStudioLibs_FOUND)
-    message(STATUS "Caffeine: no Studio, as Dear ImGui or Fontconfig is missing")
-    return()
-endif()
-caffeine_add_library(Studio MODULES studio)
-target_link_libraries(CaffeineStudio PUBLIC CaffeineRuntime PRIVATE ${CAFFEINE_STUDIO_LIBRARIES})

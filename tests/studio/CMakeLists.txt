@@ -1,0 +1,3 @@
+if(TARGET Caffeine::Studio AND CAFFEINE_DEBUG AND CAFFEINE_GPU_TESTS)
+    caffeine_add_tests(LIBRARIES Caffeine::Studio Caffeine::Tools PkgConfig::CaffeineStudioLibs)
+endif()
