@@ -44,7 +44,8 @@ function(caffeine_configure_target target)
         target_compile_definitions(${target} PRIVATE
             "HWY_DISABLED_TARGETS=~(${CAFFEINE_SIMD_TARGETS}|HWY_EMU128|HWY_SCALAR)")
     endif()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 # Adds a folder's sources to a target. A unity build compiles them as one file, except *Simd.cpp,

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 /// With no display, and no GPU where this build's tests use none.
 std::vector<std::string> gameCommand(const fs::path& program, const TempDir& dir,
                                      std::initializer_list<std::string> arguments) {
-    std::vector<std::string> command{"env", "-C", dir.path(), "-u", "DISPLAY", "SDL_VIDEO_DRIVER=x11"};
+    std::vector<std::string> command{"env", "-C",      dir.path(),
+                                     "-u",  "DISPLAY", "SDL_VIDEO_DRIVER=x11"};
     if (!CF_HAS_GPU) command.emplace_back("SDL_GPU_DRIVER=none");
     command.insert(command.end(), {program, "--out", "recording"});
     command.insert(command.end(), arguments);
@@ -27,7 +28,8 @@ template <typename Matches>
 usize countScreenshotPixels(const TempDir& dir, Matches matches) {
     const auto image = must(Tools::decodeImage(asBytes(dir.read("recording/screenshot.png"))));
     usize count = 0;
-    for (usize i = 0; i < image.pixels.size(); i += 4) count += matches(image.pixels.data() + i);
+    for (usize i = 0; i < image.pixels.size(); i += 4)
+        count += matches(image.pixels.data() + i);
     return count;
 }
 
@@ -45,13 +47,16 @@ void expectRecording(const TempDir& dir, const ProcessResult& game) {
         EXPECT_TRUE(contains(game.out, "No screenshot: "));
         return;
     }
-    const auto isSugarPink = [](const u8* pixel) { return pixel[0] > 245 && pixel[1] < 210 && pixel[2] > 215; };
+    const auto isSugarPink = [](const u8* pixel) {
+        return pixel[0] > 245 && pixel[1] < 210 && pixel[2] > 215;
+    };
     EXPECT_GT(countScreenshotPixels(dir, isSugarPink), 3000U);
 }
 
 TEST(SampleGame, PlaysItselfWhereThereIsNoDisplay) {
     const TempDir dir;
-    const ProcessResult game = runProcess(gameCommand(binDir() / "coffee-run", dir, {"--seconds", "2"}));
+    const ProcessResult game =
+        runProcess(gameCommand(binDir() / "coffee-run", dir, {"--seconds", "2"}));
     expectRecording(dir, game);
     EXPECT_EQ(dir.read("recording/sound.wav").size(), 44U + 2 * 48000 * 4);
     EXPECT_FALSE(contains(game.out, "Score:      0"));
@@ -68,26 +73,31 @@ TEST(SampleGame, ShowsASpriteThatIsSavedWhileItRuns) {
     const Process cooker({binDir() / "caf-encode", "batch", dir / "raw", dir / "out", "--manifest",
                           dir / "out/manifest.json", "--watch"});
     ASSERT_TRUE(eventually([&] { return fs::exists(dir / "out/manifest.json"); }));
-    Process game(gameCommand(binDir() / "coffee-run", dir, {"--assets", "out", "--seconds", "200"}));
+    Process game(
+        gameCommand(binDir() / "coffee-run", dir, {"--assets", "out", "--seconds", "200"}));
     ASSERT_TRUE(eventually([&] { return contains(game.err(), "Playing"); })) << game.err();
 
     Tools::Image square = Tools::Image::allocate({32, 32});
     const u32 magenta = Color::MAGENTA.packed();
-    for (usize i = 0; i < square.pixels.size(); i += 4) std::memcpy(&square.pixels[i], &magenta, 4);
+    for (usize i = 0; i < square.pixels.size(); i += 4)
+        std::memcpy(&square.pixels[i], &magenta, 4);
     dir.write("raw/sprites/cup.png", must(Tools::encodePng(square)));
-    ASSERT_TRUE(eventually([&] { return contains(game.err(), "Now using the new cup"); })) << game.err();
+    ASSERT_TRUE(eventually([&] { return contains(game.err(), "Now using the new cup"); }))
+        << game.err();
     game.signal(SIGINT);
     ASSERT_EQ(game.wait().status, 0);
 
     if (!CF_HAS_GPU) GTEST_SKIP() << "the sprite was reloaded, but there is no GPU to show it";
-    EXPECT_GT(countScreenshotPixels(dir, [&](const u8* pixel) { return loadUnaligned<u32>(pixel) == magenta; }), 4000U);
+    EXPECT_GT(countScreenshotPixels(
+                  dir, [&](const u8* pixel) { return loadUnaligned<u32>(pixel) == magenta; }),
+              4000U);
 }
 #endif
 
 TEST(SampleGame, RunsFromItsInstalledPackAndLinksNoImporter) {
     const TempDir dir;
-    const auto install = runProcess({CF_CMAKE, "--install", binDir().parent_path(), "--component", "Game",
-                                     "--prefix", dir / "first"});
+    const auto install = runProcess({CF_CMAKE, "--install", binDir().parent_path(), "--component",
+                                     "Game", "--prefix", dir / "first"});
     ASSERT_EQ(install.status, 0) << install.err;
     fs::rename(dir / "first", dir / "shipped");
     const fs::path program = dir / "shipped/bin/coffee-run";
@@ -98,8 +108,9 @@ TEST(SampleGame, RunsFromItsInstalledPackAndLinksNoImporter) {
     const std::string symbols = runProcess({"nm", "--demangle", program}).out;
     ASSERT_TRUE(contains(libraries, "libvorbisfile"));
     ASSERT_TRUE(symbols.find("Caffeine::Assets::") != std::string::npos);
-    for (const char* library : {"spng", "jpeg", "webp", "sndfile", "soxr", "FLAC", "vorbisenc", "tinygltf",
-                                "tinyobj", "draco", "meshopt", "glslang", "curl", "crypto", "toml"}) {
+    for (const char* library :
+         {"spng", "jpeg", "webp", "sndfile", "soxr", "FLAC", "vorbisenc", "tinygltf", "tinyobj",
+          "draco", "meshopt", "glslang", "curl", "crypto", "toml"}) {
         EXPECT_FALSE(contains(libraries, library));
     }
     EXPECT_EQ(symbols.find("Caffeine::Tools::"), std::string::npos);
@@ -108,8 +119,14 @@ TEST(SampleGame, RunsFromItsInstalledPackAndLinksNoImporter) {
 TEST(ListAssets, LoadsARealGameByIdAndASecondCookDoesNothing) {
     CF_REQUIRE_CORPUS();
     const TempDir out;
-    const std::vector<std::string> cook{binDir() / "caf-encode", "batch", corpusDir() / "game", out.path(),
-                                        "--manifest", out / "manifest.json", "--texture-format", "BC7"};
+    const std::vector<std::string> cook{binDir() / "caf-encode",
+                                        "batch",
+                                        corpusDir() / "game",
+                                        out.path(),
+                                        "--manifest",
+                                        out / "manifest.json",
+                                        "--texture-format",
+                                        "BC7"};
     EXPECT_TRUE(contains(runProcess(cook).out, "28 converted"));
     EXPECT_TRUE(contains(runProcess(cook).out, "0 converted, 28 skipped"));
     const ProcessResult listed = runProcess({binDir() / "list_assets", out.path()});

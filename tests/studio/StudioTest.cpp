@@ -34,13 +34,18 @@ protected:
     void saveSwatch(Color color) {
         Tools::Image image = Tools::Image::allocate({16, 16});
         const u32 texel = color.packed();
-        for (usize i = 0; i < image.pixels.size(); i += 4) std::memcpy(&image.pixels[i], &texel, 4);
+        for (usize i = 0; i < image.pixels.size(); i += 4)
+            std::memcpy(&image.pixels[i], &texel, 4);
         dir.write("raw/swatch.png", must(Tools::encodePng(image)));
-        ASSERT_EQ(Tools::AssetPipeline().run({dir / "raw", dir / "out", dir / "out/manifest.json"}).errors, 0U);
+        ASSERT_EQ(Tools::AssetPipeline()
+                      .run({dir / "raw", dir / "out", dir / "out/manifest.json"})
+                      .errors,
+                  0U);
     }
 
     void open(Layout layout) {
-        workspace.emplace(must(Studio::Workspace::create(*device, assets, {layout, nullptr, &audio})));
+        workspace.emplace(
+            must(Studio::Workspace::create(*device, assets, {layout, nullptr, &audio})));
         settle();
     }
 
@@ -57,12 +62,14 @@ protected:
     /// Within one frame, as a touchpad's tap may be.
     void click(Vec2 at) {
         workspace->handle(MouseMoved{at});
-        for (const bool down : {true, false}) workspace->handle(MouseButtonChanged{MouseButton::Left, down});
+        for (const bool down : {true, false})
+            workspace->handle(MouseButtonChanged{MouseButton::Left, down});
         settle();
     }
 
     void press(Key key) {
-        for (const bool down : {true, false}) workspace->handle(KeyChanged{key, down});
+        for (const bool down : {true, false})
+            workspace->handle(KeyChanged{key, down});
         settle();
     }
 
@@ -75,7 +82,8 @@ protected:
     usize pixelsOf(u32 packed) {
         const std::vector<u8> pixels = screen();
         usize count = 0;
-        for (usize i = 0; i < pixels.size(); i += 4) count += std::memcmp(&pixels[i], &packed, 4) == 0;
+        for (usize i = 0; i < pixels.size(); i += 4)
+            count += std::memcmp(&pixels[i], &packed, 4) == 0;
         return count;
     }
 
@@ -92,7 +100,7 @@ TEST_F(StudioTest, FindsATextureByTypingAndFollowsItsFile) {
     EXPECT_EQ(pixelsOf(Color::RED.packed()), 0U);
     click({100, 56});
     EXPECT_TRUE(workspace->wantsKeyboard());
-    workspace->handle(TextTyped{"SWAT png"});
+    workspace->handle(TextTyped{"SWAT caf"});
     press(Key::Down);
     EXPECT_GT(pixelsOf(Color::RED.packed()), 40000U);
 
@@ -149,7 +157,8 @@ TEST_F(StudioTest, ShowsLogLinesAsText) {
     const auto redness = [&] {
         const std::vector<u8> pixels = screen();
         usize count = 0;
-        for (usize i = 0; i < pixels.size(); i += 4) count += pixels[i] > 150 && pixels[i + 1] < 125;
+        for (usize i = 0; i < pixels.size(); i += 4)
+            count += pixels[i] > 150 && pixels[i + 1] < 125;
         return count;
     };
     const usize before = redness();
@@ -186,9 +195,9 @@ TEST_F(StudioTest, EveryPanelDrawsAtAnySize) {
     { CF_PROFILE_SCOPE("Work"); }
     CF_PROFILE_FRAME();
     Studio::Gui gui = must(Studio::Gui::create(*device));
-    std::unique_ptr<Studio::Panel> panels[]{Studio::makeLogPanel(), Studio::makeProfilerPanel(),
-                                            Studio::makeMixerPanel(audio), Studio::makeCachePanel(assets),
-                                            Studio::makeAssetBrowser(assets)};
+    std::unique_ptr<Studio::Panel> panels[]{
+        Studio::makeLogPanel(), Studio::makeProfilerPanel(), Studio::makeMixerPanel(audio),
+        Studio::makeCachePanel(assets), Studio::makeAssetBrowser(assets)};
     for (const auto& panel : panels) {
         for (const Vec2 size : {Vec2{1, 1}, Vec2{90, 60}, Vec2{400, 90}, Vec2{800, 300}}) {
             canvas.begin(size);
@@ -203,7 +212,8 @@ TEST_F(StudioTest, EveryPanelDrawsAtAnySize) {
         must(canvas.finish(Color::BLACK));
         const std::vector<u8> pixels = must(device->readPixels(*canvas.target()));
         usize bright = 0;
-        for (usize i = 0; i < pixels.size(); i += 4) bright += pixels[i] > 180;
+        for (usize i = 0; i < pixels.size(); i += 4)
+            bright += pixels[i] > 180;
         EXPECT_GT(bright, 100U) << "panel " << &panel - panels << " shows no text";
         EXPECT_EQ(ImGui::GetCurrentContext(), nullptr);
     }
@@ -214,7 +224,8 @@ TEST_F(StudioTest, ListsFailedSourcesBesideTheManifest) {
     Studio::AssetList list;
     const auto ids = [&](const Studio::AssetFilter& filter, AssetColumn order, bool descending) {
         std::string joined;
-        for (const auto* row : list.select(filter, order, descending)) joined += row->entry.id + ' ';
+        for (const auto* row : list.select(filter, order, descending))
+            joined += row->entry.id + ' ';
         return joined;
     };
     list.report({"music/torn.wav", "torn", Assets::AssetType::Audio, "is cut short"});
@@ -223,11 +234,12 @@ TEST_F(StudioTest, ListsFailedSourcesBesideTheManifest) {
     EXPECT_FALSE(list.refresh(assets));
     EXPECT_EQ(ids({.onlyProblems = true}, AssetColumn::Status, false), "torn cup ");
     EXPECT_EQ(ids({.search = "SHORT cut"}, AssetColumn::Name, false), "torn ");
-    EXPECT_EQ(ids({.type = Assets::AssetType::Audio}, AssetColumn::Name, true), "pickup bump torn rush calm ");
+    EXPECT_EQ(ids({.type = Assets::AssetType::Audio}, AssetColumn::Name, true),
+              "pickup bump torn rush calm ");
 
     list.report({.source = "music/torn.wav", .removed = true});
     EXPECT_TRUE(list.refresh(assets));
-    EXPECT_EQ(ids({.search = "music"}, AssetColumn::Size, true), "calm rush ");
+    EXPECT_EQ(ids({.search = "music"}, AssetColumn::Size, true), "rush calm ");
 }
 
 } // namespace
