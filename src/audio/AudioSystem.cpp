@@ -79,13 +79,6 @@ struct AudioSystem::Parts {
                                     : assets->loadAsync<T>(name.c_str());
     }
 
-    bool playMusic(const MusicHandle& track, std::string_view trackName, MusicOptions options,
-                   std::optional<f32> crossfade) {
-        options.fadeInSeconds = crossfade.value_or(options.fadeInSeconds);
-        return running &&
-               running->music.play({track, std::string(trackName), options, crossfade.has_value()});
-    }
-
     std::optional<RunningAudio> running;
     Assets::AssetManager* assets = nullptr;
     Events::Subscription onEntityDestroyed;
@@ -222,20 +215,21 @@ void AudioSystem::stopAllSFX() {
 }
 
 bool AudioSystem::playMusic(const MusicHandle& track, const MusicOptions& options) {
-    return m_parts->playMusic(track, "music", options, std::nullopt);
+    return m_parts->running && m_parts->running->music.play({track, options});
 }
 
 bool AudioSystem::playMusic(std::string_view name, const MusicOptions& options) {
-    return m_parts->playMusic(m_parts->load<Assets::AudioStream>(name), name, options,
-                              std::nullopt);
+    return playMusic(m_parts->load<Assets::AudioStream>(name), options);
 }
 
 bool AudioSystem::crossfadeTo(const MusicHandle& track, f32 seconds, const MusicOptions& options) {
-    return m_parts->playMusic(track, "music", options, seconds);
+    MusicPlayer::Request request{.asset = track, .options = options, .isCrossfade = true};
+    request.options.fadeInSeconds = seconds;
+    return m_parts->running && m_parts->running->music.play(std::move(request));
 }
 
 bool AudioSystem::crossfadeTo(std::string_view name, f32 seconds, const MusicOptions& options) {
-    return m_parts->playMusic(m_parts->load<Assets::AudioStream>(name), name, options, seconds);
+    return crossfadeTo(m_parts->load<Assets::AudioStream>(name), seconds, options);
 }
 
 void AudioSystem::stopMusic(f32 fadeSeconds) {

@@ -10,7 +10,8 @@ namespace Caffeine::Audio {
 
 bool MusicPlayer::play(Request request) {
     if (m_mixer.music().deckCount() == 0) {
-        CF_ERROR("Audio", "%s: cannot play music with no music channel", request.name.c_str());
+        CF_ERROR("Audio", "%s: cannot play music with no music channel",
+                 request.asset.name().c_str());
         return false;
     }
     const Assets::LoadStatus status = request.asset.status();
@@ -37,7 +38,7 @@ void MusicPlayer::startIfLoaded() {
     m_command.rampsIn = options.startSeconds > 0.0;
     m_command.gain = panned(volumeOr(options.volume, 0.0f), 0.0f, pinned->metadata.channels).left;
     m_asset = std::move(request.asset);
-    startStream({std::move(pinned), std::move(request.name), options.loop}, options.startSeconds);
+    startStream({std::move(pinned), m_asset.name(), options.loop}, options.startSeconds);
 }
 
 void MusicPlayer::startStream(MusicStream::Track track, f64 seconds) {

@@ -16,7 +16,6 @@ public:
 
     struct Request {
         MusicHandle asset;
-        std::string name; ///< For errors.
         MusicOptions options;
         /// Whether the old music fades out over options.fadeInSeconds, or stops at once.
         bool isCrossfade = false;

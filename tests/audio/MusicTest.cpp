@@ -301,7 +301,8 @@ TEST_F(Music, DamageEndsTheTrackWithAnErrorThatNamesIt) {
     cook("wrong.caf", {8000, 1, 16, 1000, 1, 0, 0}, must(IO::readFile(exampleMusic())));
 
     for (const char* name : {"pcm.caf", "vorbis.caf", "junk.caf", "short.caf", "wrong.caf"}) {
-        ASSERT_TRUE(audio.playMusic(name, {.startSeconds = name[0] == 's' ? 1000.0 : 0.0}));
+        const auto track = assets.loadSync<Assets::AudioStream>(name);
+        ASSERT_TRUE(audio.playMusic(track, {.startSeconds = name[0] == 's' ? 1000.0 : 0.0}));
         const Signal heard = render(110000).left;
         EXPECT_LE(peakOf(heard), 1.0f);
         EXPECT_EQ(heard.back(), 0.0f);
