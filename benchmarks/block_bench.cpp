@@ -18,6 +18,7 @@
 
 #include <cstring>
 #include <ctime>
+#include <random>
 
 #define STB_DXT_IMPLEMENTATION
 #include <stb/stb_dxt.h>
@@ -178,11 +179,11 @@ void addBenchmarks(const ImageSet& set, TextureFormat format) {
     constexpr std::array kQualityNames{"fast", "balanced", "best"};
     for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
         if (target == HWY_SCALAR || target == HWY_EMU128) continue;
-        for (u8 quality = 0; quality < kQualityNames.size(); ++quality) {
+        for (usize quality = 0; quality < kQualityNames.size(); ++quality) {
             const auto name = fmt::format("{}/{}", kQualityNames[quality], hwy::TargetName(target));
             addBenchmark(set, format, name, target, [=](const Image& image, std::span<u8> blocks) {
-                Tools::encodeBlocks(format, Tools::TextureQuality{quality}, image.pixels,
-                                    image.width, image.height, blocks);
+                Tools::encodeBlocks(format, static_cast<Tools::TextureQuality>(quality),
+                                    image.pixels, image.width, image.height, blocks);
             });
         }
     }
@@ -193,7 +194,9 @@ void addBenchmarks(const ImageSet& set, TextureFormat format) {
 /// The last mips of a texture cost one call each.
 void encodeOneBlock(benchmark::State& state, TextureFormat format) {
     hwy::SetSupportedTargetsForTest(0);
-    const Bytes texels = Bytes(imageSets().front().images.front().pixels).first(64);
+    std::array<u8, 64> texels;
+    std::generate(texels.begin(), texels.end(),
+                  [random = std::minstd_rand()]() mutable { return static_cast<u8>(random()); });
     std::array<u8, 16> block;
     for ([[maybe_unused]] auto iteration : state) {
         Tools::encodeBlocks(format, Tools::TextureQuality::Balanced, texels, 4, 4, block);

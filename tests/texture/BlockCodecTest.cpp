@@ -154,7 +154,7 @@ TEST(BlockEncoding, EveryInstructionSetGivesTheBytesOfThisVersion) {
             all.insert(all.end(), blocks.begin(), blocks.end());
         });
         EXPECT_EQ(std::pair(Tools::kBlockEncoderVersion, IO::crc32(all)),
-                  std::pair(2U, 3131013153U));
+                  std::pair(3U, 1750536255U));
     });
 }
 

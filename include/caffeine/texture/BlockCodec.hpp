@@ -12,7 +12,7 @@ namespace Caffeine::Tools {
 enum class TextureQuality : u8 { Fast, Balanced, Best };
 
 /// Rises whenever the same texels may encode to different bytes.
-inline constexpr u32 kBlockEncoderVersion = 2;
+inline constexpr u32 kBlockEncoderVersion = 3;
 
 /// Compresses tightly packed RGBA8 of any size; edge blocks repeat the edge texels. `blocks` takes
 /// Assets::imageBytes(format, width, height).

@@ -9,16 +9,15 @@ namespace Caffeine::Tools::Blocks {
 namespace {
 
 /// Chosen one by one for what each added on a mix of photographs, sprites and normal maps.
-constexpr std::array<u8, 16> kFrequentPartitions{13, 0,  1,  2, 14, 15, 10, 16,
-                                                 3,  23, 26, 7, 21, 29, 8,  6};
+constexpr std::array<u8, 16> kUsefulPartitions{13, 0, 15, 14, 1,  21, 19, 7,
+                                               2,  9, 29, 8,  16, 10, 22, 20};
 
 struct TourPlace {
     u16 mask;
     u8 partition;
 };
 
-/// Always goes on to the nearest place, and drops the places for which `isSame` says that it will
-/// do.
+/// Always goes on to the nearest place that is left, and drops those that are the same as that.
 template <typename IsSame>
 std::vector<TourPlace> orderByNearest(std::vector<TourPlace> places, IsSame isSame) {
     std::vector<TourPlace> route;
@@ -45,8 +44,7 @@ Bc7Tour tourAlong(const std::vector<TourPlace>& route) {
 Bc7Tour planTwoSubsetTour(bool all) {
     std::vector<TourPlace> places;
     for (u8 partition = 0; partition < 64; ++partition) {
-        if (!all &&
-            std::count(kFrequentPartitions.begin(), kFrequentPartitions.end(), partition) == 0)
+        if (!all && std::count(kUsefulPartitions.begin(), kUsefulPartitions.end(), partition) == 0)
             continue;
         const u16 mask = kBc7TwoSubsets[partition].secondMask;
         places.push_back({mask, partition});

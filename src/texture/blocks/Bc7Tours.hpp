@@ -25,7 +25,7 @@ struct Bc7Tour {
     std::array<std::array<u8, 3>, 64> subsets;
 };
 
-/// The partitions that win most often, or all 64.
+/// The 16 most useful partitions, or all 64.
 const Bc7Tour& twoSubsetTour(bool all);
 const Bc7Tour& threeSubsetTour();
 

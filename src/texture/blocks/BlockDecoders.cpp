@@ -98,12 +98,23 @@ Bc7Endpoints readBc7Endpoints(FieldReader& fields, const Bc7Mode& mode) {
     return endpoints;
 }
 
+/// By the width of an index, then by index.
+constexpr auto kBc7Weights = [] {
+    std::array<std::array<u8, 16>, 5> weights{};
+    for (int bits = 2; bits <= 4; ++bits) {
+        for (int index = 0; index < 1 << bits; ++index) {
+            weights[bits][index] = static_cast<u8>(bc7Weight(index, bits));
+        }
+    }
+    return weights;
+}();
+
 std::array<int, 16> readBc7Weights(FieldReader& fields, int bits, const Bc7Partition& partition) {
     std::array<int, 16> weights{};
     for (int texel = 0; texel < 16; ++texel) {
         const bool isAnchor =
             texel == 0 || texel == partition.secondAnchor || texel == partition.thirdAnchor;
-        weights[texel] = bc7Weight(fields.take(isAnchor ? bits - 1 : bits), bits);
+        weights[texel] = kBc7Weights[bits][fields.take(isAnchor ? bits - 1 : bits)];
     }
     return weights;
 }

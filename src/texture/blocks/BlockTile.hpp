@@ -34,7 +34,7 @@ public:
 
     /// The number, within the image, of the run's first block.
     usize first() const { return m_first; }
-    usize size() const { return m_size; }
+    u16 size() const { return static_cast<u16>(m_size); }
     usize capacity() const { return m_capacity; }
     const PackedTexels& texels(usize block) const { return m_texels[block]; }
     TexelBits bits(usize block) const { return m_bits[block]; }

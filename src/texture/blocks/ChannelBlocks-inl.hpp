@@ -31,6 +31,7 @@ inline std::array<Words, 16> orderChannelIndices(const Line<1>& line,
     const Words from = toByte(line.from[0]);
     const Words to = toByte(line.to[0]);
     endpoints = choose(swaps, to | hn::ShiftLeft<8>(from), from | hn::ShiftLeft<8>(to));
+    // An octal digit for each step.
     Words table =
         choose(swaps, words(hasEight ? 002345671 : 0023451), words(hasEight ? 017654320 : 0154320));
     table = choose(line.from[0] == line.to[0], words(0), table);

@@ -255,6 +255,7 @@ private:
                 squaredLength = addProduct(squaredLength, direction, direction);
                 offset = addProduct(offset, floats(m_truncation) - lines[s].from[c], direction);
             }
+            // On a line of no length any index will do; an inner one helps the next pass.
             projection.offsets[s] = choose(squaredLength == floats(0), floats(0.3F), offset);
             projection.scales[s] = floats(m_lastIndex) / hn::Max(squaredLength, floats(1));
         }
