@@ -10,9 +10,6 @@
 namespace Caffeine::Tools::Meshes::Gltf {
 namespace {
 
-using Streams = LocatedPrimitive::Streams;
-using enum LocatedPrimitive::Semantic;
-
 struct SemanticRule {
     const char* name;
     u32 leastComponents;

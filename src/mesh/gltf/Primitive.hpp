@@ -4,6 +4,9 @@
 
 namespace Caffeine::Tools::Meshes::Gltf {
 
+enum Semantic : u8 { kPosition, kNormal, kTangent, kUv, kSecondUv, kColor, kSemanticCount };
+using Streams = std::array<std::optional<Elements>, kSemanticCount>;
+
 /// From the accessors' counts, without reading any data. 0 for points and lines.
 u64 claimedTriangles(const Document& document, const Primitive& primitive);
 
@@ -16,9 +19,6 @@ public:
 
     /// Any thread may call it, while the data lasts. Repairs are reported to `context`.
     Result<Geometry> unpack(CookContext& context) const;
-
-    enum Semantic : u8 { kPosition, kNormal, kTangent, kUv, kSecondUv, kColor, kSemanticCount };
-    using Streams = std::array<std::optional<Elements>, kSemanticCount>;
 
 private:
     struct DracoStream {
