@@ -75,7 +75,8 @@ public:
         fewer.resize(meshopt_simplify(fewer.data(), m_triangles.data(), m_triangles.size(),
                                       &m_welded[0].x, m_welded.size(), sizeof(Vec3), target * 3,
                                       kLargestLodError, 0, &error));
-        const auto removed = static_cast<f32>(before - fewer.size() / 3);
+        const usize after = fewer.size() / 3;
+        const auto removed = static_cast<f32>(before - after);
         error = m_assembly.lods.back().error + error * m_scale;
         if (fewer.empty() || removed < kLeastLodProgress * static_cast<f32>(before - target) ||
             removed == 0.0f || !std::isfinite(error)) {

@@ -48,11 +48,13 @@ public:
         return {static_cast<u32>(offset), static_cast<u32>(size)};
     }
 
-    /// `values` must last until write().
+    /// `values` are read by write(), and must not move until then.
     template <typename Values>
     MeshSection add(const Values& values) {
-        const usize size = values.size() * sizeof(values[0]);
-        return add(size, [&values, size](u8* into) { std::memcpy(into, values.data(), size); });
+        const Bytes bytes(reinterpret_cast<const u8*>(values.data()),
+                          values.size() * sizeof(values[0]));
+        return add(bytes.size(),
+                   [bytes](u8* into) { std::copy(bytes.begin(), bytes.end(), into); });
     }
 
     Result<Buffer> write() const {

@@ -6,6 +6,7 @@
 #include "mesh/Transform.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 // What every reader makes of its format, and every later stage works on.
 namespace Caffeine::Tools::Meshes {
@@ -79,7 +80,10 @@ struct SlotImages {
     bool mayBeHeightMap = false;
 
     bool isUsed() const { return image != kNone || channels != SlotImages{}.channels; }
-    friend auto operator<=>(const SlotImages&, const SlotImages&) = default;
+    friend bool operator<(const SlotImages& a, const SlotImages& b) {
+        return std::tie(a.image, a.channels, a.mayBeHeightMap) <
+               std::tie(b.image, b.channels, b.mayBeHeightMap);
+    }
 };
 
 struct SourceMaterial {

@@ -44,13 +44,15 @@ Result<std::vector<MeshNode>> walkNodes(const Document& document) {
     std::vector<std::pair<u32, Transform>> waiting;
     std::vector<bool> isReached(document.nodes.size());
     const auto enter = [&](const std::vector<u32>& children, const Transform& parent) -> Status {
-        for (auto child = children.rbegin(); child != children.rend(); ++child) {
-            CF_TRY(checkIndex(*child, document.nodes.size(), "node"));
-            if (isReached[*child]) {
-                return failure("node {} has two parents or is its own ancestor", *child);
+        // Last first, so that they leave the stack in the file's order.
+        for (usize left = children.size(); left > 0; --left) {
+            const u32 child = children[left - 1];
+            CF_TRY(checkIndex(child, document.nodes.size(), "node"));
+            if (isReached[child]) {
+                return failure("node {} has two parents or is its own ancestor", child);
             }
-            isReached[*child] = true;
-            waiting.emplace_back(*child, parent * localTransform(document.nodes[*child]));
+            isReached[child] = true;
+            waiting.emplace_back(child, parent * localTransform(document.nodes[child]));
         }
         return {};
     };
