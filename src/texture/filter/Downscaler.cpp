@@ -3,6 +3,7 @@
 #include <caffeine/debug/Profiler.hpp>
 #include <caffeine/threading/JobSystem.hpp>
 
+#include "io/Pages.hpp"
 #include "texture/filter/FilterTile.hpp"
 
 #include <algorithm>
@@ -48,8 +49,12 @@ Image Downscaler::shrinkOnce(const Image& original, ImageSize from, ImageSize to
     Threading::parallelFor(m_jobs, across * down, 1, [&](usize tile, usize) {
         const usize left = tile % across * kTileWidth;
         const usize top = tile / across * kTileHeight;
-        filterTile(pass, {left, top, std::min<usize>(left + kTileWidth, to.width),
-                          std::min<usize>(top + kTileHeight, to.height)});
+        const usize bottom = std::min<usize>(top + kTileHeight, to.height);
+        if (left == 0) {
+            IO::prepareToFill({result.row(top), result.row(bottom)});
+            if (!isLast) IO::prepareToFill(linear.bytesOfRows(top, bottom));
+        }
+        filterTile(pass, {left, top, std::min<usize>(left + kTileWidth, to.width), bottom});
     });
     m_latest = std::move(linear);
     return result;

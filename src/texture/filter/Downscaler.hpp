@@ -29,6 +29,9 @@ public:
     const f32* row(usize y, usize plane) const {
         return reinterpret_cast<const f32*>(m_floats.data() + offsetOf(y, plane));
     }
+    std::span<u8> bytesOfRows(usize begin, usize end) {
+        return {&m_floats[offsetOf(begin, 0)], offsetOf(end - begin, 0)};
+    }
 
 private:
     usize offsetOf(usize y, usize plane) const { return (y * m_planes + plane) * m_rowBytes; }
