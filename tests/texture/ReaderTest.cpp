@@ -305,9 +305,12 @@ TEST(TgaReader, ExpandsRunsThatCrossRowsOnManyThreads) {
 TEST(ImageReaders, RefuseSmallFilesThatClaimHugeSizes) {
     FileBytes jpeg = jpegFile(smoothImage(), JpegForm::Progressive);
     std::copy_n(FileBytes{0x40, 0, 0x40, 0}.begin(), 4, &jpeg[asText(jpeg).find("\xFF\xC2") + 5]);
+    FileBytes arithmetic = jpeg;
+    arithmetic[asText(jpeg).find("\xFF\xC2") + 1] = 0xCA;
     for (const FileBytes& file :
-         {pngFromRows({16384, 16384, 6}, FileBytes(4000)), jpeg, bmpFile({16384, 16384}),
-          bmpFile({16384, 16384, 8, 1, 40, bmpPalette(), {0, 1}}), tgaFile({2, 16384, 16384}),
+         {pngFromRows({16384, 16384, 6}, FileBytes(4000)), jpeg, arithmetic,
+          bmpFile({16384, 16384}), bmpFile({16384, 16384, 8, 1, 40, bmpPalette(), {0, 1}}),
+          tgaFile({2, 16384, 16384}),
           tgaFile({.type = 10, .width = 16384, .height = 16384, .data = FileBytes(4000, 255)})}) {
         EXPECT_TRUE(failsWith(decodeImage(file), "too little data for 16384x16384"));
     }

@@ -17,8 +17,6 @@ constexpr u32 kV5HeaderBytes = 124;
 
 /// A two-byte run gives at most 255 texels.
 constexpr usize kMostRunTexelsPerByte = 128;
-/// Run-length data may also skip texels, at no cost. Past this many, that is taken for damage.
-constexpr usize kMostSkippedTexels = usize{4096} * 4096;
 
 enum class BmpCompression : u32 { None, Rle8, Rle4, Masks, Jpeg, Png, AlphaMasks };
 
@@ -133,7 +131,7 @@ Result<RowFormat> readBmpFormat(const BmpHeader& header) {
 Result<Buffer> expandBmpRuns(const BmpHeader& header, Bytes data) {
     enum Escape : u8 { EndOfRow, EndOfImage, Skip };
     const ImageSize size = header.size;
-    if (size.texelCount() > data.size() * kMostRunTexelsPerByte + kMostSkippedTexels) {
+    if (size.texelCount() > data.size() * kMostRunTexelsPerByte + kMostFreeTexels) {
         return truncatedTexels(size);
     }
     Buffer indices = Buffer::zeroed(size.texelCount());

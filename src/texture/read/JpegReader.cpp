@@ -45,7 +45,7 @@ public:
         const auto size = readHeader(file);
         CF_TRY(size);
         // Huffman coding spends at least a bit on each 8x8 block.
-        if (!m_jpeg.arith_code && size->texelCount() / 64 / 8 > file.size()) {
+        if (size->texelCount() > file.size() * 8 * 64 + (m_jpeg.arith_code ? kMostFreeTexels : 0)) {
             return truncatedTexels(*size);
         }
         const bool isInk = m_jpeg.num_components == 4;

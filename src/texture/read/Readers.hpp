@@ -24,6 +24,10 @@ extern const ImageReader kTgaReader;
 int jpegLibraryVersion();
 int webpLibraryVersion();
 
+/// RLE skips and arithmetic coding state flat areas at almost no cost. A file may have this many
+/// texels beyond what its size accounts for; any more is taken for damage.
+inline constexpr usize kMostFreeTexels = usize{4096} * 4096;
+
 /// Whether an image may have this size.
 Status checkImageSize(ImageSize size);
 /// For an image that a caller made: its size, and that it has as many texels.

@@ -12,7 +12,6 @@ bool isWebp(Bytes file) {
 }
 
 Error webpError(VP8StatusCode code) {
-    if (code == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
     return {code == VP8_STATUS_NOT_ENOUGH_DATA ? "it is truncated" : "it is truncated or corrupt"};
 }
 
@@ -35,6 +34,9 @@ Result<Image> decodeWebp(Bytes file, CookContext&) {
     config.output.u.RGBA = {image.pixels.data(), static_cast<int>(image.rowBytes()),
                             image.pixels.size()};
     const VP8StatusCode code = WebPDecode(file.data(), file.size(), &config);
+    if (code == VP8_STATUS_OUT_OF_MEMORY) {
+        return failure("out of memory for {}x{} texels", size->width, size->height);
+    }
     if (code != VP8_STATUS_OK) return webpError(code);
     return image;
 }
