@@ -184,8 +184,8 @@ TEST(Gltf, EveryWayToStoreATriangleGivesTheSameBytes) {
     std::vector<GltfFile> forms(8);
     forms[0].uri = "data:application/octet-stream;base64,"
                    "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAA==";
-    forms[1].uri = "sub/a%20b+%E2%9D%A4é.bin";
-    forms[1].files["sub/a b+❤é.bin"] = forms[1].binary;
+    forms[1].uri = "sub/a%20b+%E2%9D%A4é5%.bi%6e";
+    forms[1].files["sub/a b+❤é5%.bin"] = forms[1].binary;
     forms[2].primitive = ",'indices':" + forms[2].add<u8>({0, 1, 2}, 5121, "SCALAR", 3);
     const std::string interleaved =
         forms[3].store(packed<i16>({9, 0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0}));

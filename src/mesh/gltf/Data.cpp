@@ -2,12 +2,11 @@
 
 #include "core/Failure.hpp"
 
-#include <curl/curl.h>
 #include <meshoptimizer.h>
 #include <openssl/evp.h>
 
+#include <charconv>
 #include <climits>
-#include <memory>
 
 namespace Caffeine::Tools::Meshes::Gltf {
 namespace {
@@ -17,11 +16,18 @@ namespace {
 constexpr u64 kFreeExpansionBytes = u64{128} << 20;
 constexpr u64 kLargestExpansion = 512;
 
-std::string percentDecoded(const std::string& uri) {
-    int size = 0;
-    const std::unique_ptr<char, decltype(&curl_free)> text(
-        curl_easy_unescape(nullptr, uri.c_str(), 0, &size), curl_free);
-    return text ? std::string(text.get(), static_cast<usize>(size)) : uri;
+/// A '%' without two hex digits stands for itself, as exporters do not always escape it.
+std::string percentDecoded(std::string_view uri) {
+    std::string text;
+    for (usize at = 0; at < uri.size(); ++at) {
+        const char* const digits = uri.data() + at + 1;
+        u8 byte = 0;
+        const bool isEscape = uri[at] == '%' && at + 2 < uri.size() &&
+                              std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        text += isEscape ? static_cast<char>(byte) : uri[at];
+        if (isEscape) at += 2;
+    }
+    return text;
 }
 
 /// `load()`, remembered under `index`. Its error is said to be about "<what> <index>".
