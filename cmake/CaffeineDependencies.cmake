@@ -14,7 +14,7 @@ endmacro()
 
 macro(caffeine_find_tools_dependencies mode)
     pkg_check_modules(CaffeineToolsLibs ${mode} IMPORTED_TARGET
-        libhwy libdeflate libzstd libcrypto libcurl tomlplusplus
+        libhwy libdeflate libzstd libcrypto tomlplusplus
         spng libjpeg libwebp
         sndfile flac libmpg123 soxr vorbisenc vorbisfile vorbis ogg
         tinygltf tinyobjloader draco)
@@ -23,7 +23,7 @@ macro(caffeine_find_tools_dependencies mode)
     find_package(SPIRV-Tools-opt CONFIG ${mode})
     find_package(glslang CONFIG ${mode})
     set(CAFFEINE_TOOLS_LIBRARIES
-        fmt::fmt PkgConfig::CaffeineToolsLibs meshoptimizer::meshoptimizer
+        ${CMAKE_DL_LIBS} fmt::fmt PkgConfig::CaffeineToolsLibs meshoptimizer::meshoptimizer
         glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 endmacro()
 

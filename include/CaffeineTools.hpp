@@ -7,6 +7,7 @@
 #include <caffeine/pipeline/AssetManifest.hpp>
 #include <caffeine/pipeline/AssetPipeline.hpp>
 #include <caffeine/pipeline/AssetWatcher.hpp>
+#include <caffeine/pipeline/CacheSettings.hpp>
 #include <caffeine/pipeline/CookedFiles.hpp>
 #include <caffeine/shader/ShaderEncoder.hpp>
 #include <caffeine/sound/AudioEncoder.hpp>

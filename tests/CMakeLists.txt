@@ -28,8 +28,9 @@ function(caffeine_add_tests)
     if(arg_DEPENDS)
         add_dependencies(${module}_tests ${arg_DEPENDS})
     endif()
+    # A developer's own cache would answer for the cooks that the tests count.
     gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        PROPERTIES LABELS ${module} TIMEOUT 300)
+        PROPERTIES LABELS ${module} TIMEOUT 300 ENVIRONMENT CAFFEINE_CACHE=)
 endfunction()
 
 caffeine_add_subdirectories(.)

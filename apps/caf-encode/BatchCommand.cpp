@@ -144,12 +144,18 @@ Status endTrace(const std::string& path) {
 } // namespace
 
 ExitStatus cookFolder(const Tools::CookerSet& cookers, const Arguments& arguments) {
+    const auto environment = Tools::CacheSettings::fromEnvironment();
+    if (!environment) {
+        printError(environment.error().message);
+        return kBadUsage;
+    }
     if (!arguments.trace.empty()) {
         if (const Status begun = beginTrace(arguments.trace); !begun)
             return failWith(begun.error());
     }
     BatchPrinter printer(arguments);
     Tools::AssetPipeline::BatchOptions options = arguments.batch;
+    options.cacheSettings = options.cacheSettings.over(*environment);
     options.cancel = &catchInterrupts();
     options.onAsset = [&](const AssetResult& asset) { printer.asset(asset); };
     options.onWait = [&] { printNote("waiting for another cook of " + options.outputDir); };

@@ -14,6 +14,7 @@ namespace {
 using Tools::CookerSet;
 
 constexpr u32 kMaxJobs = 1024;
+constexpr const char* kCacheGroup = "Shared cache";
 
 constexpr const char* kExamples = R"(Examples:
   caf-encode batch raw assets --manifest assets/manifest.json
@@ -149,6 +150,7 @@ private:
         app.add_flag("--force-rebuild", batch.forceRebuild, "Cook everything again");
         app.add_flag("--json", m_arguments.json, "Print the result as JSON");
         addJobsFlag(app);
+        addCacheFlags(app);
         for (const Tools::Option& option : m_trialCookers.options()) {
             std::vector<std::string> names{dashed(option.key)};
             if (kShortInBatch.contains(option.key)) {
@@ -158,6 +160,44 @@ private:
                 batch.options.push_back({key, value});
             });
         }
+    }
+
+    void addCacheFlags(CLI::App& app) {
+        const auto setter = [this](const std::string& flag, const std::string& key) {
+            return [this, flag, key](const std::string& value) {
+                const Status set = m_arguments.batch.cacheSettings.set(key, value);
+                if (!set) throw CLI::ValidationError(flag, set.error().message);
+            };
+        };
+        const auto add = [&](const std::string& flag, const char* key, const char* type,
+                             const char* help) {
+            app.add_option_function<std::string>(flag, setter(flag, key), help)
+                ->type_name(type)
+                ->group(kCacheGroup);
+        };
+        add("--cache", "location", "DIR|URL", "A cache that the team shares, or off");
+        add("--cache-max-size", "max-size", "SIZE", "The cap of a cache folder (default: 10G)");
+        add("--cache-timeout", "timeout", "SECONDS", "How long to wait for a server (default: 5)");
+        app.add_flag_function(
+               "--cache-read-only,!--no-cache-read-only",
+               [this](i64 count) { m_arguments.batch.cacheSettings.readOnly = count > 0; },
+               "Take from the cache, and add nothing")
+            ->take_last()
+            ->group(kCacheGroup);
+    }
+
+    void addShardFlag(CLI::App& batch) {
+        const auto set = [this](const std::string& value) {
+            const auto shard = Tools::Shard::parse(value);
+            if (!shard) throw CLI::ValidationError("--shard", shard.error().message);
+            m_arguments.batch.shard = *shard;
+        };
+        batch
+            .add_option_function<std::string>("--shard", set,
+                                              "Cook share K of N into the cache, not into OUT")
+            ->type_name("K/N")
+            ->excludes("--watch")
+            ->group(kCacheGroup);
     }
 
     void addBatchCommands() {
@@ -176,6 +216,7 @@ private:
             .add_option("--memory-budget", m_arguments.batch.memoryBudgetMB,
                         "MiB that cooks running at once may add up to (default: 2048)")
             ->type_name("MB");
+        addShardFlag(batch);
 
         CLI::App& why =
             addCommand("explain", "Say why assets are stale or fresh; takes batch's flags",

@@ -32,6 +32,9 @@ Result<Batch> parseArguments(std::span<char*> arguments) {
     if (arguments.size() < 2) return Error{"RAW and OUT are required"};
     Batch batch{arguments[0], arguments[1], std::filesystem::path(arguments[1]) / "manifest.json"};
     batch.threadCount = 0;
+    const auto cache = Tools::CacheSettings::fromEnvironment();
+    CF_TRY(cache);
+    batch.cacheSettings = *cache;
     for (const std::string_view setting : arguments.subspan(2)) {
         const usize equals = setting.find('=');
         if (equals == std::string_view::npos)

@@ -19,15 +19,25 @@ u64 AssetJob::estimateMemory() {
     return std::max(estimate, estimate + m_files.totalBytes());
 }
 
-AssetResult AssetJob::run() {
-    const auto status = produce();
-    AssetResult result = resultOf(m_asset, status ? *status : AssetStatus::Failed, &m_record);
-    result.error = status.error().message;
-    if (status) m_asset.updated = std::make_unique<AssetRecord>(std::move(m_record));
+std::optional<AssetResult> AssetJob::fetch() {
+    if (!m_context.cache || m_context.options.forceRebuild || !identify()) return std::nullopt;
+    if (fetchFromCache()) return conclude(AssetStatus::Cached, write(m_cached, {}));
+    return std::nullopt;
+}
+
+AssetResult AssetJob::cook() {
+    return conclude(AssetStatus::Converted, produce());
+}
+
+AssetResult AssetJob::conclude(AssetStatus success, const Status& outcome) {
+    AssetResult result = resultOf(m_asset, outcome ? success : AssetStatus::Failed, &m_record);
+    result.error = outcome.error().message;
+    if (outcome) m_asset.updated = std::make_unique<AssetRecord>(std::move(m_record));
     return result;
 }
 
-Result<AssetStatus> AssetJob::produce() {
+Status AssetJob::identify() {
+    if (m_sourceKey != Digest{}) return {};
     const Result<Buffer>& source = m_files.source().bytes;
     if (!source) return source.error().about(m_sourcePath);
     m_record.output = m_asset.output;
@@ -41,27 +51,26 @@ Result<AssetStatus> AssetJob::produce() {
                       .addField(m_sourcePath.filename().string())
                       .add(m_record.source.digest)
                       .finish();
+    return {};
+}
 
-    if (m_context.options.cache && !m_context.options.forceRebuild && fetchFromCache()) {
-        CF_TRY(write(m_cached, {}));
-        return AssetStatus::Cached;
-    }
-
+Status AssetJob::produce() {
+    CF_TRY(identify());
     // An entry of the cache may have named files that this cook does not read.
-    if (m_context.options.cache) m_files.forgetDependencies();
+    if (m_context.cache) m_files.forgetDependencies();
     CookContext context = m_files.context(&m_context.jobs);
     const auto cooked = cookAsset(*m_asset.recipe->cooker, context);
     m_record.diagnostics = std::move(context.diagnostics);
     m_outputKey = recordDependencies();
     if (!cooked) return cooked.error().about(m_sourcePath);
     CF_TRY(write(cooked->head, cooked->payload));
-    if (m_context.options.cache) offerToCache(*cooked);
-    return AssetStatus::Converted;
+    if (m_context.cache) offerToCache(*cooked);
+    return {};
 }
 
 bool AssetJob::fetchFromCache() {
     const Debug::ProfileScope scope("cache.find");
-    SharedCache& cache = *m_context.options.cache;
+    SharedCache& cache = *m_context.cache;
     // Most sources name no other file, and for them one request is enough.
     auto output = cache.findOutput(recordDependencies());
     if (!output) {
@@ -75,7 +84,14 @@ bool AssetJob::fetchFromCache() {
     }
     Buffer expanded;
     const auto caf = IO::parseCaf(output->caf, expanded);
-    if (!caf || caf->header.type() != m_record.type || !m_asset.recipe->cooker->inspect(*caf)) {
+    const auto check = [&]() -> Status {
+        CF_TRY(caf);
+        CF_TRY(IO::expectType(caf->header, m_record.type));
+        CF_TRY(m_asset.recipe->cooker->inspect(*caf));
+        return {};
+    };
+    if (const Status sound = check(); !sound) {
+        cache.reject(sound.error());
         return false;
     }
     m_cached = std::move(output->caf);
@@ -85,7 +101,7 @@ bool AssetJob::fetchFromCache() {
 
 void AssetJob::offerToCache(const IO::CafFile& caf) const {
     const Debug::ProfileScope scope("cache.store");
-    SharedCache& cache = *m_context.options.cache;
+    SharedCache& cache = *m_context.cache;
     cache.storeOutput(m_outputKey, caf, m_record.diagnostics);
     std::vector<std::string> names;
     for (const InputRecord& dependency : m_record.dependencies) {
@@ -116,6 +132,7 @@ Status AssetJob::write(Bytes head, Bytes rest) {
     const auto path = std::filesystem::path(m_context.options.outputDir) / m_asset.output;
     m_record.outputCrc = loadUnaligned<IO::CafHeader>(head.data()).headCrc32();
     m_record.outputStamp = {head.size() + rest.size()};
+    if (m_context.options.shard) return {};
     const auto place = [&]() -> Status {
         auto file = IO::OutputFile::create(path);
         CF_TRY(file);

@@ -13,19 +13,25 @@ public:
         const BatchOptions& options;
         BuildState& state;
         Threading::JobSystem& jobs;
+        SharedCache* cache = nullptr;
         bool allowOutsideFiles = false;
     };
 
     /// Reads the source.
     AssetJob(const Context& context, PlannedAsset& asset);
 
-    /// Roughly the most that run() holds at once.
+    /// Roughly the most that cook() holds at once.
     u64 estimateMemory();
-    /// On success, the asset has its `updated` record.
-    AssetResult run();
+    /// Takes the output from the shared cache. Nothing on a miss, after which cook() may follow.
+    std::optional<AssetResult> fetch();
+    /// When this or fetch() succeeds, the asset has its `updated` record.
+    AssetResult cook();
 
 private:
-    Result<AssetStatus> produce();
+    /// Begins the record and makes the source key, unless that is done.
+    Status identify();
+    Status produce();
+    AssetResult conclude(AssetStatus success, const Status& outcome);
     bool fetchFromCache();
     void offerToCache(const IO::CafFile& caf) const;
     /// Records the dependencies that have been read, and returns the output key.

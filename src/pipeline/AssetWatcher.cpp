@@ -160,7 +160,7 @@ private:
         const IO::FileStamp settings = settingsStamp();
         bool isAbandoned = false;
 
-        BatchHooks hooks{.jobs = &m_jobs};
+        BatchHooks hooks{.jobs = &m_jobs, .caches = &m_caches};
         hooks.onScan = [&](const Plan& plan) {
             // Every file that the scan found has sent its first event by now.
             note(m_watcher.wait(0ms));
@@ -219,6 +219,7 @@ private:
     IO::FolderWatcher m_watcher;
     WatchedAssets m_assets;
     Threading::JobSystem m_jobs;
+    CacheKeeper m_caches;
 
     PathSet m_changed;
     bool m_hasAllChanged = false;
@@ -242,6 +243,7 @@ private:
 
 Result<AssetWatcher> AssetWatcher::start(BatchOptions options, PassCallback onPass,
                                          CookerSet cookers) {
+    if (options.shard) return Error{"a shard cannot be watched"};
     if (const auto raw = Folder::open(options.inputDir); !raw) {
         return raw.error().about(options.inputDir);
     }

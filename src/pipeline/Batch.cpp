@@ -6,6 +6,7 @@
 #include "pipeline/Commit.hpp"
 #include "pipeline/Execute.hpp"
 #include "pipeline/OutputLock.hpp"
+#include "pipeline/cache/Shard.hpp"
 
 #include <chrono>
 
@@ -20,10 +21,12 @@ Status runStages(const CookerSet& cookers, const BatchOptions& options, const Ba
     auto raw = Folder::open(options.inputDir);
     if (!raw) return raw.error().about(options.inputDir);
     CF_TRY(checkManifestPath(cookers, options));
-    const auto lock = options.dryRun ? std::unique_ptr<OutputLock>() : OutputLock::take(options);
+    const auto lock =
+        options.dryRun || options.shard ? std::unique_ptr<OutputLock>() : OutputLock::take(options);
     if (!lock) return options.cancel && *options.cancel ? Status() : lock.error();
 
-    BuildState state(statePathIn(options.outputDir));
+    // What is up to date here need not be in the cache, so a shard starts from nothing.
+    BuildState state(options.shard ? std::filesystem::path() : statePathIn(options.outputDir));
     auto plan = Plan::scan(cookers, options, std::move(*raw), state);
     CF_TRY(plan);
     reporter.warnings(plan->warnings);
@@ -32,13 +35,21 @@ Status runStages(const CookerSet& cookers, const BatchOptions& options, const Ba
     }
     if (hooks.onScan && !hooks.onScan(*plan)) return {};
 
+    CacheKeeper ownCaches;
+    const auto cache =
+        options.cache ? Result<SharedCache*>(options.cache.get())
+                      : (hooks.caches ? *hooks.caches : ownCaches)
+                            .open(options.cacheSettings.over(plan->recipes.settings().cache));
+    CF_TRY(cache);
+    if (options.shard) CF_TRY(checkShard(options, *cache));
+
     std::optional<Threading::JobSystem> ownJobs;
     Threading::JobSystem& jobs =
         hooks.jobs ? *hooks.jobs : ownJobs.emplace(workerCountFor(options));
-    plan->examine(options, hooks.filter, jobs);
-    execute(*plan, options, state, jobs, reporter);
-    commit(*plan, options, state, reporter);
-    if (options.cache) reporter.warnings(options.cache->finish());
+    plan->examine(options, options.shard ? shareOf(*plan, *options.shard) : hooks.filter, jobs);
+    execute(*plan, options, state, jobs, *cache, reporter);
+    if (!options.shard) commit(*plan, options, state, reporter);
+    if (*cache) reporter.warnings((*cache)->finish());
     return {};
 } catch (const std::exception& problem) {
     return failure("the batch stopped: {}", problem.what());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/Plan.hpp"
+#include "pipeline/cache/CacheKeeper.hpp"
 
 namespace Caffeine::Tools {
 
@@ -11,6 +12,7 @@ struct BatchHooks {
     AssetFilter filter;
     /// Threads to use in place of new ones.
     Threading::JobSystem* jobs = nullptr;
+    CacheKeeper* caches = nullptr;
 };
 
 /// Scan, plan, execute, commit.

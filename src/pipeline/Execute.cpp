@@ -15,6 +15,7 @@ struct PendingCook {
     PlannedAsset* asset = nullptr;
     u64 memory = 0; ///< The best estimate so far.
     bool isDone = false;
+    bool wasLookedUp = false;
 };
 
 AssetResult failedResult(const PlannedAsset& asset, const BatchOptions& options, Error cause) {
@@ -23,8 +24,10 @@ AssetResult failedResult(const PlannedAsset& asset, const BatchOptions& options,
     return result;
 }
 
-/// Nothing if the cook needs more than `memoryLimit`.
-std::optional<AssetResult> cookWithin(u64 memoryLimit, PendingCook& cook,
+enum class Effort : u8 { LookUp, Cook };
+
+/// Nothing if the cook needs more than `memoryLimit`, or if a look-up misses.
+std::optional<AssetResult> attempt(Effort effort, u64 memoryLimit, PendingCook& cook,
                                       const AssetJob::Context& context) try {
     if (cook.memory > memoryLimit) return std::nullopt;
     const Debug::ProfileScope scope("asset", cook.asset->source);
@@ -32,8 +35,10 @@ std::optional<AssetResult> cookWithin(u64 memoryLimit, PendingCook& cook,
     AssetJob job(context, *cook.asset);
     if (memoryLimit != UINT64_MAX) cook.memory = job.estimateMemory();
     if (cook.memory > memoryLimit) return std::nullopt;
-    AssetResult result = job.run();
-    result.seconds = std::chrono::duration<f64>(std::chrono::steady_clock::now() - start).count();
+    auto result = std::exchange(cook.wasLookedUp, true) ? std::nullopt : job.fetch();
+    if (!result && effort == Effort::LookUp) return std::nullopt;
+    if (!result) result = job.cook();
+    result->seconds = std::chrono::duration<f64>(std::chrono::steady_clock::now() - start).count();
     return result;
 } catch (const std::bad_alloc&) {
     return failedResult(*cook.asset, context.options, {"out of memory"});
@@ -41,36 +46,56 @@ std::optional<AssetResult> cookWithin(u64 memoryLimit, PendingCook& cook,
     return failedResult(*cook.asset, context.options, {problem.what()});
 }
 
+bool isCancelled(const BatchOptions& options) {
+    return options.cancel && *options.cancel;
+}
+
+/// Tries each pending asset once, `lanes` at a time, and keeps those that are not done.
+void runRound(Effort effort, usize lanes, Threading::JobSystem& jobs,
+              std::vector<PendingCook>& pending, const AssetJob::Context& context,
+              Reporter& reporter) {
+    const BatchOptions& options = context.options;
+    const u64 share = lanes == 1 ? UINT64_MAX : (u64{options.memoryBudgetMB} << 20) / lanes;
+    // The largest first, so that none is left to run alone at the end.
+    std::stable_sort(pending.begin(), pending.end(),
+                     [](const auto& a, const auto& b) { return a.memory > b.memory; });
+    std::atomic<usize> next = 0;
+    jobs.parallelFor(lanes, 1, [&](usize, usize) {
+        for (usize index = 0; (index = next++) < pending.size() && !isCancelled(options);) {
+            const auto result = attempt(effort, share, pending[index], context);
+            pending[index].isDone = result.has_value();
+            if (result) reporter.attempted(*result);
+        }
+    });
+    std::erase_if(pending, [](const PendingCook& cook) { return cook.isDone; });
+}
+
+/// Look-ups mostly wait for the network, so they get more threads than there are cores.
+void lookUpAhead(std::vector<PendingCook>& pending, const AssetJob::Context& context,
+                 Reporter& reporter) {
+    if (!context.cache || context.options.forceRebuild) return;
+    const usize lanes = std::min<usize>(context.cache->lookUpsAtOnce(), pending.size());
+    if (lanes <= context.jobs.workerCount() + 1) return;
+    Threading::JobSystem waiters(static_cast<u32>(lanes - 1));
+    runRound(Effort::LookUp, lanes, waiters, pending, context, reporter);
+}
+
 /// Each lane cooks one asset at a time, within an equal share of the budget. What does not fit
 /// waits for a round with half the lanes, where the threads without a lane help inside the cooks.
 /// So no thread ever sleeps waiting for memory.
 void cookInRounds(std::vector<PendingCook> pending, const AssetJob::Context& context,
                   Reporter& reporter) {
-    const BatchOptions& options = context.options;
-    const auto isCancelled = [&] { return options.cancel && *options.cancel; };
-    for (usize lanes = context.jobs.workerCount() + 1; !pending.empty() && !isCancelled();
-         lanes = (lanes + 1) / 2) {
+    for (usize lanes = context.jobs.workerCount() + 1;
+         !pending.empty() && !isCancelled(context.options); lanes = (lanes + 1) / 2) {
         lanes = std::min(lanes, pending.size());
-        const u64 share = lanes == 1 ? UINT64_MAX : (u64{options.memoryBudgetMB} << 20) / lanes;
-        // The largest first, so that none is left to run alone at the end.
-        std::stable_sort(pending.begin(), pending.end(),
-                         [](const auto& a, const auto& b) { return a.memory > b.memory; });
-        std::atomic<usize> next = 0;
-        context.jobs.parallelFor(lanes, 1, [&](usize, usize) {
-            for (usize index = 0; (index = next++) < pending.size() && !isCancelled();) {
-                const auto result = cookWithin(share, pending[index], context);
-                pending[index].isDone = result.has_value();
-                if (result) reporter.attempted(*result);
-            }
-        });
-        std::erase_if(pending, [](const PendingCook& cook) { return cook.isDone; });
+        runRound(Effort::Cook, lanes, context.jobs, pending, context, reporter);
     }
 }
 
 } // namespace
 
 void execute(Plan& plan, const BatchOptions& options, BuildState& state, Threading::JobSystem& jobs,
-             Reporter& reporter) {
+             SharedCache* cache, Reporter& reporter) {
     using Step = PlannedAsset::Step;
     const Debug::ProfileScope scope("batch.execute");
     reporter.expectCooks(static_cast<u32>(
@@ -90,8 +115,10 @@ void execute(Plan& plan, const BatchOptions& options, BuildState& state, Threadi
             pending.push_back({&asset, asset.sourceBytes});
         }
     }
-    cookInRounds(std::move(pending),
-                 {options, state, jobs, plan.recipes.settings().allowOutsideFiles}, reporter);
+    const AssetJob::Context context{options, state, jobs, cache,
+                                    plan.recipes.settings().allowOutsideFiles};
+    lookUpAhead(pending, context, reporter);
+    cookInRounds(std::move(pending), context, reporter);
 }
 
 } // namespace Caffeine::Tools

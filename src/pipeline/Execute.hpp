@@ -5,7 +5,8 @@
 namespace Caffeine::Tools {
 
 /// Reports the assets that are up to date, and cooks the rest within the memory budget.
+/// `cache` may be null.
 void execute(Plan& plan, const BatchOptions& options, BuildState& state, Threading::JobSystem& jobs,
-             Reporter& reporter);
+             SharedCache* cache, Reporter& reporter);
 
 } // namespace Caffeine::Tools

@@ -31,10 +31,12 @@ public:
                 const auto allow = readSwitch(key, node);
                 CF_TRY(allow);
                 settings.allowOutsideFiles = *allow;
+            } else if (key == "cache") {
+                CF_TRY(readCache(node, settings.cache));
             } else if (key == "rule") {
                 CF_TRY(readRules(node, settings.rules));
             } else if (key != "version") {
-                CF_TRY(readGroup(key, node, "[[rule]], allow-outside-files, version",
+                CF_TRY(readGroup(key, node, "[[rule]], [cache], allow-outside-files, version",
                                  settings.defaults));
             }
         }
@@ -49,6 +51,20 @@ private:
     Result<bool> readSwitch(std::string_view key, const toml::node& node) const {
         if (const auto value = node.value_exact<bool>()) return *value;
         return at(node, failure("{}: use true or false, without quotes", key));
+    }
+
+    Status readCache(const toml::node& node, CacheSettings& cache) const {
+        if (!node.is_table()) {
+            return at(node, failure(R"(cache is a table: write [cache], then location = "...")"));
+        }
+        const auto folder = std::filesystem::path(m_fileName).parent_path();
+        for (const auto& [key, value] : *node.as_table()) {
+            const Status set = key == "location" && !value.is_string()
+                                   ? failure("use a folder or a URL, in quotes")
+                                   : cache.set(key, textOf(value), folder);
+            if (!set) return at(value, set.error().about(fmt::format("cache.{}", key.str())));
+        }
+        return {};
     }
 
     Status readRules(const toml::node& node, std::vector<Settings::Rule>& rules) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <caffeine/pipeline/CacheSettings.hpp>
 #include <caffeine/pipeline/CookerSet.hpp>
 
 #include "pipeline/Glob.hpp"
@@ -25,6 +26,7 @@ struct Settings {
     };
 
     bool allowOutsideFiles = false;
+    CacheSettings cache;
     std::vector<Assignment> defaults;
     std::vector<Rule> rules;
 

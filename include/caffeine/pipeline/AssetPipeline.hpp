@@ -1,7 +1,7 @@
 #pragma once
 
+#include <caffeine/pipeline/CacheSettings.hpp>
 #include <caffeine/pipeline/CookerSet.hpp>
-#include <caffeine/pipeline/SharedCache.hpp>
 
 #include <atomic>
 
@@ -82,7 +82,13 @@ public:
         std::vector<OptionValue> options = {};
         /// Fewer assets are cooked at once where their estimates would add up to more.
         u32 memoryBudgetMB = 2048;
+        /// These override the [cache] table of caffeine.toml.
+        CacheSettings cacheSettings = {};
+        /// A cache to use in place of the one that the settings name.
         std::shared_ptr<SharedCache> cache = nullptr;
+        /// Cooks one share of the assets into the cache, and leaves the output folder and the
+        /// manifest alone. The other shares are in no count. Not for a watcher.
+        std::optional<Shard> shard = {};
         /// Once it is true, no further asset is begun, and what is done is recorded.
         const std::atomic<bool>* cancel = nullptr;
 

@@ -29,9 +29,16 @@ public:
 
     virtual ~SharedCache() = default;
 
+    /// How many look-ups are worth overlapping. With 0, each is made by the thread that would cook.
+    virtual u32 lookUpsAtOnce() const { return 0; }
+    /// Whether it drops all that it is offered.
+    virtual bool isReadOnly() const { return false; }
+
     /// Paths from the source's folder. A source with no dependencies has no such entry.
     virtual std::optional<std::vector<std::string>> findDependencies(const Digest& sourceKey) = 0;
     virtual std::optional<Output> findOutput(const Digest& outputKey) = 0;
+    /// An output that was found failed the batch's check, and will be cooked and offered again.
+    virtual void reject(const Error& /*cause*/) {}
 
     /// Offers what a cook has made. The arguments last only for the call.
     virtual void storeDependencies(const Digest& sourceKey,

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <caffeine/core/Result.hpp>
+
+#include <curl/curl.h>
+
+namespace Caffeine::Tools::Cache {
+
+/// The functions of libcurl, which is loaded on first use: linking it and the libraries that it
+/// needs would slow the start of every cook by milliseconds.
+struct Curl {
+    decltype(&curl_easy_init) create = nullptr;
+    decltype(&curl_easy_cleanup) destroy = nullptr;
+    decltype(&curl_easy_setopt) setOption = nullptr;
+    decltype(&curl_easy_perform) perform = nullptr;
+    decltype(&curl_easy_getinfo) getInfo = nullptr;
+    decltype(&curl_easy_strerror) describe = nullptr;
+
+    /// Any thread may call it. The library stays loaded.
+    static const Result<Curl>& load();
+};
+
+} // namespace Caffeine::Tools::Cache

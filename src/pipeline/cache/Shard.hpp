@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pipeline/Plan.hpp"
+
+namespace Caffeine::Tools {
+
+/// Fails unless the batch's shard exists and has somewhere to put its work. `cache` may be null.
+Status checkShard(const BatchOptions& options, const SharedCache* cache);
+
+/// Chooses a shard's assets. The shares depend only on the paths and sizes of the sources, so
+/// machines agree on them without talking. The filter is valid while the plan is.
+AssetFilter shareOf(const Plan& plan, Shard shard);
+
+} // namespace Caffeine::Tools
