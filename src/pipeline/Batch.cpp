@@ -36,10 +36,10 @@ Status runStages(const CookerSet& cookers, const BatchOptions& options, const Ba
     if (hooks.onScan && !hooks.onScan(*plan)) return {};
 
     CacheKeeper ownCaches;
-    const auto cache =
-        options.cache ? Result<SharedCache*>(options.cache.get())
-                      : (hooks.caches ? *hooks.caches : ownCaches)
-                            .open(options.cacheSettings.over(plan->recipes.settings().cache));
+    const auto cache = options.cache
+                           ? Result<SharedCache*>(options.cache.get())
+                           : (hooks.caches ? *hooks.caches : ownCaches)
+                                 .open(options.cacheSettings.over(plan->recipes.settings().cache));
     CF_TRY(cache);
     if (options.shard) CF_TRY(checkShard(options, *cache));
 

@@ -28,7 +28,7 @@ enum class Effort : u8 { LookUp, Cook };
 
 /// Nothing if the cook needs more than `memoryLimit`, or if a look-up misses.
 std::optional<AssetResult> attempt(Effort effort, u64 memoryLimit, PendingCook& cook,
-                                      const AssetJob::Context& context) try {
+                                   const AssetJob::Context& context) try {
     if (cook.memory > memoryLimit) return std::nullopt;
     const Debug::ProfileScope scope("asset", cook.asset->source);
     const auto start = std::chrono::steady_clock::now();

@@ -27,7 +27,8 @@ bool isCacheUrl(std::string_view location) {
 }
 
 bool hasBlankOrControl(std::string_view text) {
-    return std::any_of(text.begin(), text.end(), [](u8 byte) { return byte <= ' ' || byte == 127; });
+    return std::any_of(text.begin(), text.end(),
+                       [](u8 byte) { return byte <= ' ' || byte == 127; });
 }
 
 /// The URL without its user and password, which is fit to print.

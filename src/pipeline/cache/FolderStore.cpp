@@ -1,8 +1,8 @@
 // Items are <root>/ac/12/1234... and <root>/cas/ab/abcd....
 //
 // Measuring a large folder is slow, so writers keep a ledger: each leaves an empty file named
-// <root>/ledger/<bytes added>-tally-<random>. Only when those add up to more than the cap is the folder
-// measured and trimmed, and the tallies replaced by one. Races can only count bytes twice.
+// <root>/ledger/<bytes added>-tally-<random>. Only when those add up to more than the cap is the
+// folder measured and trimmed, and the tallies replaced by one. Races can only count bytes twice.
 
 #include "pipeline/cache/FolderStore.hpp"
 

@@ -96,10 +96,9 @@ Fault faultOfStatus(long status, bool isUpload) {
     };
     if (status == 413) return fault(Fault::Kind::Item, " (raise its limit on uploads)");
     if (status == 401 || status == 403) {
-        return fault(Fault::Kind::Refusal, isUpload
-                                               ? " (check the credentials, or make the cache "
-                                                 "read-only)"
-                                               : " (check the credentials)");
+        return fault(Fault::Kind::Refusal, isUpload ? " (check the credentials, or make the cache "
+                                                      "read-only)"
+                                                    : " (check the credentials)");
     }
     if (status == 405) return fault(Fault::Kind::Refusal, isUpload ? " (it takes no uploads)" : "");
     if (status / 100 == 3) return fault(Fault::Kind::Refusal, " (redirects are not followed)");

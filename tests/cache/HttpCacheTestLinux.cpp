@@ -1,0 +1,276 @@
+#include <caffeine/pipeline/AssetWatcher.hpp>
+
+#include "cache/Nginx.hpp"
+#include "cache/TeamProject.hpp"
+#include "support/Locations.hpp"
+
+#include <fstream>
+#include <future>
+
+namespace Caffeine::Testing {
+namespace {
+
+class HttpCache : public TeamProject {
+protected:
+    struct Request {
+        std::string connection, method, path, status, length;
+    };
+
+    HttpCache() { options.cacheSettings.location = server.url(); }
+
+    /// nginx logs a request after it answers, so this waits for `count` of them.
+    std::vector<Request> requests(usize count) const {
+        std::vector<Request> all;
+        EXPECT_TRUE(eventually([&] {
+            all.clear();
+            std::istringstream log(server.dir.read("requests"));
+            for (Request r; log >> r.connection >> r.method >> r.path >> r.status >> r.length;) {
+                all.push_back(r);
+            }
+            return all.size() >= count;
+        }));
+        return all;
+    }
+
+    usize openConnections() const {
+        const std::string established = fmt::format(":{:04X} 01 ", server.port());
+        std::ifstream table("/proc/net/tcp");
+        usize count = 0;
+        for (std::string line; std::getline(table, line);) {
+            count += line.find(established) != std::string::npos ? 1 : 0;
+        }
+        return count;
+    }
+
+    void fillCache(u32 count, usize bytes = 8) {
+        server.start();
+        writeAssets(count, bytes);
+        EXPECT_EQ(cookAfresh(), 0);
+        EXPECT_EQ(report.warnings, Names());
+    }
+
+    Nginx server;
+};
+
+} // namespace
+
+TEST_F(HttpCache, SpeaksBazelsProtocol) {
+    server.start();
+    options.cacheSettings.location = server.url() + "/team/game/";
+    write("a.txt", "hello");
+    EXPECT_EQ(cookAfresh(), 0);
+    const std::string hash = runProcess({"sha256sum", out / "a.caf"}).out.substr(0, 64);
+    const auto log = requests(4);
+    ASSERT_EQ(log.size(), 4);
+    EXPECT_EQ(log[0].method + log[0].status, "GET404");
+    EXPECT_EQ(log[2].method + log[2].path, "PUT/team/game/cas/" + hash);
+    EXPECT_EQ(log[2].length, std::to_string(fs::file_size(out / "a.caf")));
+    EXPECT_EQ(log[3].method + log[3].path, "PUT" + log[0].path);
+    EXPECT_EQ(log[3].path.size(), std::strlen("/team/game/ac/") + 64);
+
+    // bazel-remote adds execution_metadata.worker.
+    const std::string entry = "store" + log[3].path;
+    EXPECT_EQ(log[3].length, std::to_string(server.dir.read(entry).size()));
+    server.dir.write(entry, server.dir.read(entry) + "\x4a\x06\x0a\x04host");
+    EXPECT_EQ(cookAfresh(), 1);
+    EXPECT_EQ(report.warnings, Names());
+    EXPECT_EQ(requests(6).size(), 6);
+}
+
+TEST_F(HttpCache, RequestsOverlapOnConnectionsThatAreReused) {
+    fillCache(100);
+    const auto expected = cookedTree(out);
+    server.start();
+    server.freeze();
+    options.threadCount = 1;
+    auto hits = std::async(std::launch::async, [&] { return cookAfresh(); });
+    EXPECT_TRUE(eventually([&] { return openConnections() >= 16; }));
+    server.thaw();
+    EXPECT_EQ(hits.get(), 100);
+    EXPECT_EQ(cookedTree(out), expected);
+    std::set<std::string> connections;
+    for (const Request& request : requests(200)) {
+        connections.insert(request.connection);
+    }
+    EXPECT_EQ(connections.size(), 16);
+}
+
+TEST_F(HttpCache, CarriesLargeBlobsWithOrWithoutALength) {
+    IO::CafFile caf{Buffer::zeroed(64), Buffer::zeroed(33 << 20)};
+    caf.payload[0] = caf.payload[caf.payload.size() - 1] = 7;
+    server.start();
+    const auto client = must(Tools::openCache(options.cacheSettings));
+    client->storeOutput({}, caf, {});
+    EXPECT_EQ(client->finish(), Names());
+    // A filter makes nginx answer in chunks.
+    for (const char* directives : {"", "ssi on; ssi_types *;"}) {
+        server.start(directives);
+        const auto found = client->findOutput({});
+        EXPECT_TRUE(found && asText(found->caf) == asText(caf.joined())) << directives;
+    }
+    server.start();
+    client->storeOutput({1}, caf, {});
+    EXPECT_EQ(client->finish(), Names()) << "it sends again when a kept connection has closed";
+}
+
+TEST_F(HttpCache, AServerKilledMidBatchCostsOneWarning) {
+    writeAssets(100, 10'000);
+    const auto expected = localCook();
+    options.onProgress = [&](u32 done, u32) {
+        if (done == 30) server.kill();
+    };
+    server.start();
+    EXPECT_EQ(cookAfresh(), 0);
+    EXPECT_TRUE(warnedOnce("not all that was cooked here is in it"));
+    EXPECT_EQ(cookedTree(out), expected);
+
+    const auto killer = std::exchange(options.onProgress, nullptr);
+    server.start();
+    EXPECT_LE(cookAfresh(), 30 + options.threadCount);
+    EXPECT_EQ(report.warnings, Names());
+
+    options.onProgress = killer;
+    EXPECT_GE(cookAfresh(), 30);
+    EXPECT_GT(report.converted, 0);
+    EXPECT_TRUE(warnedOnce("cache " + server.url()));
+    EXPECT_EQ(cookedTree(out), expected);
+}
+
+TEST_F(HttpCache, AnyBadAnswerIsAMissWithOneWarning) {
+    fillCache(3, 3000);
+    const auto expected = cookedTree(out);
+    const std::pair<std::string, const char*> answers[]{
+        {"return 503;", "GET with HTTP 503"},
+        {"return 444;", "the connection broke"},
+        {"return 302 " + server.url() + "/elsewhere;", "redirects are not followed"},
+        {"return 200 '<html>Please log in</html>';", "an entry is damaged"},
+        {"location /cas/ { return 200 'other bytes'; }", "do not match their SHA-256"},
+        {"location /cas/ { return 200 '" + std::string(4000, 'x') + "'; }", "larger than"},
+        {"root empty; dav_methods off;", "takes no uploads"},
+        {"root empty; client_max_body_size 1k;", "raise its limit on uploads"},
+    };
+    for (const auto& [directives, warning] : answers) {
+        server.start(directives);
+        EXPECT_EQ(cookAfresh(), 0) << warning;
+        EXPECT_TRUE(warnedOnce(warning));
+        EXPECT_EQ(cookedTree(out), expected);
+    }
+    EXPECT_FALSE(fs::exists(server.dir / "empty/ac")) << "an entry went up without its blob";
+}
+
+TEST_F(HttpCache, AFailingServerIsLeftAlone) {
+    writeAssets(200);
+    server.start("return 500;");
+    cookAfresh();
+    EXPECT_TRUE(warnedOnce("HTTP 500"));
+    EXPECT_LT(requests(16).size(), 50);
+}
+
+TEST_F(HttpCache, ASilentOrCrawlingServerTimesOut) {
+    fillCache(1, 1'000'000);
+    server.start("limit_rate 2k; sendfile off; output_buffers 1 256;");
+    options.cacheSettings.timeoutSeconds = 1;
+    EXPECT_EQ(cookAfresh(), 0);
+    EXPECT_TRUE(warnedOnce("too slow for the time-out of 1 s"));
+
+    writeAssets(200);
+    server.freeze();
+    options.cacheSettings.timeoutSeconds = 0.1;
+    cookAfresh();
+    EXPECT_EQ(report.converted, 200);
+    EXPECT_TRUE(warnedOnce("too slow"));
+}
+
+TEST_F(HttpCache, ReadOnlySendsNoPut) {
+    fillCache(1);
+    server.start();
+    writeAssets(2);
+    options.cacheSettings.readOnly = true;
+    EXPECT_EQ(cookAfresh(), 1);
+    for (const Request& request : requests(4)) {
+        EXPECT_EQ(request.method, "GET");
+    }
+}
+
+TEST_F(HttpCache, AWatcherKeepsItsConnection) {
+    server.start();
+    write("a.txt", "one");
+    const auto watcher = must(Tools::AssetWatcher::start(options, nullptr, cookers()));
+    ASSERT_TRUE(eventually([&] { return watcher.passCount() > 0; }));
+    write("a.txt", "two");
+    const auto log = requests(8);
+    EXPECT_EQ(log.front().connection, log.back().connection);
+}
+
+TEST_F(HttpCache, CredentialsComeFromTheEnvironmentOrNetrc) {
+    fillCache(1);
+    server.dir.write("users", "ci:{PLAIN}s3cret\n");
+    server.start("auth_basic cache; auth_basic_user_file users;");
+    EXPECT_EQ(cookAfresh(), 0);
+    EXPECT_TRUE(warnedOnce("HTTP 401"));
+
+    dir.write(".netrc", "machine 127.0.0.1 login ci password s3cret\n");
+    EXPECT_EQ(cookAfresh(), 1);
+    dir.write(".netrc", "machine 127.0.0.1 login ci password stale\n");
+    setVariable("CAFFEINE_CACHE_USER", "ci");
+    setVariable("CAFFEINE_CACHE_PASSWORD", "s3cret");
+    EXPECT_EQ(cookAfresh(), 1);
+
+    server.start("if ($http_authorization != 'Bearer t0ken') { return 403; }");
+    setVariable("CAFFEINE_CACHE_TOKEN", "t0ken\n");
+    EXPECT_EQ(cookAfresh(), 1);
+    setVariable("CAFFEINE_CACHE_TOKEN", "t0ken\r\nX-Other: 1");
+    EXPECT_TRUE(failsWith(Tools::openCache(options.cacheSettings), "give the token alone"));
+}
+
+TEST_F(HttpCache, APasswordInTheUrlWorksAndIsNeverPrinted) {
+    server.dir.write("users", "ci:{PLAIN}s3cret/\n");
+    server.start("auth_basic cache; auth_basic_user_file users;");
+    write("cup.png", asText(must(IO::readFile(sourceDir() / "examples/game/raw/sprites/cup.png"))));
+    const auto cookAs = [&](const std::string& login) {
+        fs::remove_all(out);
+        const ProcessResult result =
+            runProcess({binDir() / "caf-encode", "batch", raw, out, "--json", "--verbose",
+                        "--cache-timeout=60", "--cache", server.url("http://" + login + '@')});
+        EXPECT_FALSE(contains(result.out + result.err, "s3cret"));
+        return result.out + result.err;
+    };
+    EXPECT_TRUE(contains(cookAs("ci:s3cret"), "warning: cache " + server.url() + ": "));
+    EXPECT_TRUE(contains(cookAs("ci:s3cret/"), "percent-encode"));
+    cookAs("ci:s3cret%2F");
+    EXPECT_TRUE(contains(cookAs("ci:s3cret%2F"), R"("cached":1)"));
+}
+
+TEST_F(HttpCache, TlsIsVerified) {
+    fillCache(1);
+    const auto serveAs = [&](const std::string& name) {
+        const ProcessResult made =
+            runProcess({"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                        "/CN=cache", "-addext", "subjectAltName=" + name, "-keyout",
+                        server.dir / "key", "-out", server.dir / "cert"});
+        EXPECT_EQ(made.status, 0) << made.err;
+        server.start("ssl_certificate cert; ssl_certificate_key key; ssl_protocols TLSv1.3;",
+                     "ssl http2");
+    };
+    options.cacheSettings.location = server.url("https://");
+    serveAs("IP:127.0.0.1");
+    EXPECT_EQ(cookAfresh(), 0);
+    EXPECT_TRUE(warnedOnce("certificate is not trusted"));
+
+    setVariable("CAFFEINE_CACHE_CA_FILE", server.dir / "cert");
+    writeAssets(2);
+    EXPECT_EQ(cookAfresh(), 1);
+    EXPECT_EQ(cookAfresh(), 2);
+
+    serveAs("DNS:other.invalid");
+    EXPECT_EQ(cookAfresh(), 0);
+    EXPECT_TRUE(warnedOnce("is for another name"));
+}
+
+TEST(CacheStartUp, CafEncodeDoesNotLinkLibcurl) {
+    const std::string libraries = runProcess({"ldd", binDir() / "caf-encode"}).out;
+    EXPECT_TRUE(contains(libraries, "libc.so"));
+    EXPECT_FALSE(contains(libraries, "libcurl"));
+}
+
+} // namespace Caffeine::Testing
