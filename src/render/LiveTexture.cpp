@@ -10,7 +10,7 @@ const std::shared_ptr<RHI::Texture>& LiveTexture::get(RHI::Device& device) {
         if (auto uploaded = device.createTexture(*m_asset.pin())) {
             m_uploaded = std::move(*uploaded);
         } else {
-            CF_ERROR("Render", "%s", uploaded.error().message.c_str());
+            CF_ERROR("Render", "%s: %s", m_asset.name().c_str(), uploaded.error().message.c_str());
         }
     }
     return m_uploaded;

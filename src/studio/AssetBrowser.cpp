@@ -117,12 +117,17 @@ private:
     void drawTable() {
         constexpr ImGuiTableFlags kFlags =
             ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_Sortable;
+        // In a narrow list, the names need the room.
+        const auto fixedIfWiderThan = [width = ImGui::GetContentRegionAvail().x](f32 least) {
+            return ImGuiTableColumnFlags_WidthFixed |
+                   (width < least ? int{ImGuiTableColumnFlags_Disabled} : 0);
+        };
         if (!ImGui::BeginTable("assets", 4, kFlags, {0, -ImGui::GetTextLineHeightWithSpacing()}))
             return;
         ImGui::TableSetupScrollFreeze(0, 1);
         ImGui::TableSetupColumn("Name", ImGuiTableColumnFlags_WidthStretch);
-        ImGui::TableSetupColumn("Format", ImGuiTableColumnFlags_WidthFixed, em(4.2f));
-        ImGui::TableSetupColumn("Size", ImGuiTableColumnFlags_WidthFixed, em(4.2f));
+        ImGui::TableSetupColumn("Format", fixedIfWiderThan(em(27)), em(4.2f));
+        ImGui::TableSetupColumn("Size", fixedIfWiderThan(em(22)), em(4.2f));
         ImGui::TableSetupColumn("Status", ImGuiTableColumnFlags_WidthFixed, em(3.8f));
         ImGui::TableHeadersRow();
         if (ImGuiTableSortSpecs* sort = ImGui::TableGetSortSpecs();

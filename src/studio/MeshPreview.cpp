@@ -21,10 +21,12 @@ public:
         }
         const Assets::Mesh3D& mesh = asset();
         const Vec3 extent = mesh.bounds.max - mesh.bounds.min;
-        paragraph(fmt::format("{} vertices  ·  {} submeshes  ·  {} materials  ·  {} textures  ·  "
-                              "{:.3g} × {:.3g} × {:.3g}",
-                              mesh.vertexCount, mesh.subMeshes.size(), mesh.materials.size(),
-                              mesh.textureCount(), extent.x, extent.y, extent.z),
+        paragraph(fmt::format("{} vertices  ·  {}  ·  {}  ·  {}  ·  {:.3g} × {:.3g} × {:.3g}",
+                              mesh.vertexCount,
+                              formatCount(mesh.subMeshes.size(), "submesh", "submeshes"),
+                              formatCount(mesh.materials.size(), "material", "materials"),
+                              formatCount(mesh.textureCount(), "texture", "textures"), extent.x,
+                              extent.y, extent.z),
                   Theme::kDimText);
         if (!m_problem.empty()) return paragraph(m_problem, Theme::kError);
 
@@ -43,7 +45,7 @@ public:
         if (m_canvas->target()) view.image(gui.imageId({m_canvas->target()}), {{}, view.area.size});
         const Assets::MeshLod& lod = mesh.lods[m_lod];
         view.badge({em(0.4f), em(0.4f)},
-                   fmt::format("{} triangles{}", lod.indexCount / 3,
+                   fmt::format("{}{}", formatCount(lod.indexCount / 3, "triangle", "triangles"),
                                m_lod ? fmt::format("  ·  error {:.3g}", lod.error) : ""));
     }
 

@@ -18,6 +18,10 @@ class ProfilerPanel final : public Panel {
 public:
     void draw(Gui& /*gui*/) override {
         if (m_isLive && ImGui::GetTime() >= m_nextRefresh) {
+            // It shows at least a few frames, however slow they are.
+            const f64 frameMs =
+                m_snapshot.frames.empty() ? 0.0 : m_snapshot.frames.back().durationMs;
+            m_window.spanMs = std::max(TimeWindow().spanMs, std::ceil(frameMs / 50) * 100);
             m_snapshot = Debug::Profiler::instance().snapshot(m_window.spanMs);
             m_window.endMs = m_snapshot.nowMs;
             m_nextRefresh = ImGui::GetTime() + kRefreshSeconds;

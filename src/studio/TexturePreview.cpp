@@ -21,8 +21,9 @@ public:
         if (takeChange()) reload(gui.device());
         collectReference(gui.device());
         const Assets::Texture& texture = asset();
-        paragraph(fmt::format("{} × {}  ·  {}  ·  {} mips  ·  {}{}", texture.width, texture.height,
-                              format(), texture.mipLevels, texture.isSrgb() ? "sRGB" : "linear",
+        paragraph(fmt::format("{} × {}  ·  {}  ·  {}  ·  {}{}", texture.width, texture.height,
+                              format(), formatCount(texture.mipLevels, "mip", "mips"),
+                              texture.isSrgb() ? "sRGB" : "linear",
                               texture.isPremultiplied() ? "  ·  premultiplied" : ""),
                   Theme::kDimText);
         if (!m_problem.empty()) paragraph(m_problem, Theme::kWarning);

@@ -48,7 +48,7 @@ void setColors(ImGuiStyle& style) {
     set(rgb(0x40382F), {ImGuiCol_HeaderHovered});
     set(rgb(0xFFFFFF, 5), {ImGuiCol_TableRowBgAlt});
     set(kAccent, {ImGuiCol_CheckMark, ImGuiCol_SeparatorHovered, ImGuiCol_SeparatorActive});
-    set(rgb(0xA37640), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+    set(rgb(0x7D5C36), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
 }
 
 } // namespace

@@ -15,6 +15,10 @@ f32 widthOf(std::string_view text) {
 
 } // namespace
 
+std::string formatCount(u64 count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
 std::string formatBytes(u64 bytes) {
     if (bytes < 1024) return fmt::format("{} B", bytes);
     const int unit = std::min(static_cast<int>(std::bit_width(bytes) - 1) / 10, 3);

@@ -28,6 +28,8 @@ inline f32 em(f32 count) {
     return ImGui::GetFontSize() * count;
 }
 
+/// "1 mip", "2 mips".
+std::string formatCount(u64 count, std::string_view one, std::string_view many);
 /// "812 B", "1.5 MiB".
 std::string formatBytes(u64 bytes);
 /// "850 ns", "12.5 µs", "3.20 ms", "1.50 s".

@@ -93,7 +93,8 @@ TEST(Layering, OnlyPlatformIncludesSdl) {
 TEST(Layering, PublicHeadersNeedOnlyTheStandardLibrary) {
     for (const auto& [file, module, header] : includesUnder("include")) {
         const bool isStandard = header.find_first_of("./") == std::string::npos;
-        EXPECT_TRUE(isStandard || header.starts_with("caffeine/")) << file << " includes " << header;
+        EXPECT_TRUE(isStandard || header.starts_with("caffeine/"))
+            << file << " includes " << header;
     }
 }
 

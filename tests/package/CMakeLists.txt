@@ -1,3 +1,8 @@
+# A consumer would have to be built with the same sanitizer.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    return()
+endif()
+
 set(modes git)
 if(CAFFEINE_INSTALL)
     list(APPEND modes installed)
