@@ -17,7 +17,7 @@ macro(caffeine_find_tools_dependencies mode)
         libhwy libdeflate libzstd libcrypto tomlplusplus
         spng libjpeg libwebp
         sndfile flac libmpg123 soxr vorbisenc vorbisfile vorbis ogg
-        tinygltf tinyobjloader draco)
+        draco)
     find_package(meshoptimizer CONFIG ${mode})
     # glslang's own package file uses this one without finding it.
     find_package(SPIRV-Tools-opt CONFIG ${mode})
