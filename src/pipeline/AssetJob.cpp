@@ -87,8 +87,7 @@ bool AssetJob::fetchFromCache() {
     const auto check = [&]() -> Status {
         CF_TRY(caf);
         CF_TRY(IO::expectType(caf->header, m_record.type));
-        CF_TRY(m_asset.recipe->cooker->inspect(*caf));
-        return {};
+        return m_asset.recipe->cooker->checkLayout(*caf);
     };
     if (const Status sound = check(); !sound) {
         cache.reject(sound.error());

@@ -212,6 +212,11 @@ Result<std::vector<Fact>> AudioCooker::inspect(const IO::CafView& caf) const {
     };
 }
 
+Status AudioCooker::checkLayout(const IO::CafView& caf) const {
+    CF_TRY(AudioMetadata::read(caf));
+    return {};
+}
+
 Result<Buffer> AudioCooker::exportAs(const IO::CafView& caf, std::string_view extension) const {
     const auto sound = AudioMetadata::read(caf);
     CF_TRY(sound);

@@ -39,6 +39,11 @@ public:
 
     /// Checks a cooked asset as thoroughly as loading it does, and says what it holds.
     virtual Result<std::vector<Fact>> inspect(const IO::CafView& caf) const = 0;
+    /// As inspect() checks, less any decoding: for an asset whose checksums vouch for its payload.
+    virtual Status checkLayout(const IO::CafView& caf) const {
+        CF_TRY(inspect(caf));
+        return {};
+    }
     /// A cooked asset as a file that other programs open. `extension` is in lower case with the
     /// dot; the error for one that does not fit lists those that do.
     virtual Result<Buffer> exportAs(const IO::CafView& caf, std::string_view extension) const = 0;

@@ -31,6 +31,7 @@ public:
     u64 estimateMemory(const CookContext& context) const override;
     Result<IO::CafContents> cook(CookContext& context) const override;
     Result<std::vector<Fact>> inspect(const IO::CafView& caf) const override;
+    Status checkLayout(const IO::CafView& caf) const override;
     /// As ".wav", or as ".ogg" if it is Vorbis.
     Result<Buffer> exportAs(const IO::CafView& caf, std::string_view extension) const override;
 
