@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace Caffeine::Cli {
@@ -21,6 +22,8 @@ using Report = Tools::AssetPipeline::BatchReport;
 
 /// Events for each thread: enough for the stages of tens of thousands of assets.
 constexpr usize kTraceCapacity = 1 << 20;
+/// A real game gives the same note a thousand times, which would bury the warnings.
+constexpr usize kNotesOfOneKind = 5;
 
 /// Prints a batch, or each pass of a watch, as it goes.
 class BatchPrinter {
@@ -36,7 +39,8 @@ public:
         }
         std::vector<Tools::Diagnostic> diagnostics = asset.diagnostics;
         std::erase_if(diagnostics, [&](const Tools::Diagnostic& diagnostic) {
-            return m_arguments.quiet && diagnostic.severity == Tools::Diagnostic::Severity::Note;
+            return diagnostic.severity == Tools::Diagnostic::Severity::Note &&
+                   (m_arguments.quiet || isRepetitive(diagnostic.message));
         });
         printDiagnostics(std::filesystem::path(m_arguments.batch.inputDir) / asset.source,
                          diagnostics);
@@ -48,6 +52,11 @@ public:
 
     void pass(const Report& report) {
         hideProgress();
+        for (const auto& [kind, notes] : std::exchange(m_notes, {})) {
+            if (notes.count <= kNotesOfOneKind) continue;
+            printNote(fmt::format("{} more like \"{}\"; --verbose lists them",
+                                  notes.count - kNotesOfOneKind, notes.last));
+        }
         for (const std::string& warning : report.warnings) {
             if (!m_lastWarnings.contains(warning)) printWarning(warning);
         }
@@ -75,6 +84,22 @@ public:
     }
 
 private:
+    struct SimilarNotes {
+        usize count = 0;
+        std::string last;
+    };
+
+    /// Counts a note, and says whether enough that differ only in their numbers have been printed.
+    /// A measured PSNR is a result, so each one is wanted.
+    bool isRepetitive(const std::string& note) {
+        if (m_arguments.verbose || note.find("PSNR") != std::string::npos) return false;
+        std::string kind = note;
+        std::erase_if(kind, [](char letter) { return letter >= '0' && letter <= '9'; });
+        SimilarNotes& similar = m_notes[kind];
+        similar.last = note;
+        return ++similar.count > kNotesOfOneKind;
+    }
+
     bool listsAssets() const {
         return !m_arguments.quiet &&
                (m_arguments.verbose || m_arguments.batch.dryRun || !m_isFirstPass);
@@ -114,6 +139,7 @@ private:
     const Arguments& m_arguments;
     bool m_isFirstPass = true;
     std::vector<AssetResult> m_assets;
+    std::map<std::string, SimilarNotes> m_notes;
     std::set<std::string> m_printedErrors;
     std::set<std::string> m_lastWarnings;
 };

@@ -129,11 +129,9 @@ private:
         if (key.empty() || key == kSettingsFileName) {
             m_hasAllChanged = true;
             m_announcedSettings = settingsStamp();
-        } else if (m_assets.isInput(key)) {
-            m_changed.files.insert(key);
         } else if (isFolder) {
             m_changed.folders.insert(key);
-        } else if (!isHidden && m_cookers.forFile(key)) {
+        } else if (m_assets.isInput(key) || (!isHidden && m_cookers.forFile(key))) {
             m_changed.files.insert(key);
         } else {
             // A cook in progress may turn out to have read it.

@@ -18,7 +18,8 @@ struct PendingCook {
     bool wasLookedUp = false;
 };
 
-AssetResult failedResult(const PlannedAsset& asset, const BatchOptions& options, Error cause) {
+AssetResult failedResult(const PlannedAsset& asset, const BatchOptions& options,
+                         const Error& cause) {
     AssetResult result = resultOf(asset, AssetStatus::Failed, nullptr);
     result.error = cause.about(std::filesystem::path(options.inputDir) / asset.source).message;
     return result;

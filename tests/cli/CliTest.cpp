@@ -139,6 +139,18 @@ TEST_F(Cli, ReportsABadFileOnceAndKeepsJsonValid) {
     EXPECT_EQ(result.err.find("junk.png"), result.err.rfind("junk.png"));
 }
 
+TEST_F(Cli, CountsRepeatedNotesButListsEachChosenFormat) {
+    const Words oddSize = batch({"--texture-format", "BC1", "--texture-max-size", "6"});
+    for (int index = 0; index < 6; ++index) {
+        dir.write("raw/copy" + std::to_string(index) + ".png", dir.read("raw/sprites/cup.png"));
+    }
+    EXPECT_TRUE(contains(runProcess(command(oddSize)).err, "note: 4 more like \"6x6 is not"));
+    const std::string chosen = runProcess(command(batch({"--texture-format", "auto"}))).err;
+    for (int index = 0; index < 6; ++index) {
+        EXPECT_TRUE(contains(chosen, "copy" + std::to_string(index) + ".png: auto format: "));
+    }
+}
+
 TEST_F(Cli, ATraceShowsEachAssetsStages) {
     for (const char* flag : {"--quiet", "--force-rebuild"}) {
         succeed(batch({"--trace", "trace.json", flag}));
