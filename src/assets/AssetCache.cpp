@@ -18,10 +18,11 @@ struct AssetCache::Entry : Detail::AssetSlot {
     LoadedAsset current;
     LoadedAsset reloaded; ///< Waits for tick().
 
-    std::weak_ptr<Lease> lease;
-    /// Two while an old lease is on its way out and a new one has been taken.
-    u32 leases = 0;
-    std::optional<std::list<EntryPtr>::iterator> placeInUnused;
+    /// How often the count of leases has left zero, less the calls to release(). Unlike that count,
+    /// it changes only under the lock.
+    u32 holds = 0;
+    std::list<EntryPtr>::iterator place; ///< In m_used or m_unused.
+    bool isUnused = false;
     bool overridden = false; ///< By a pack: it serves its handles, but no new request.
     bool removed = false;
 
@@ -31,14 +32,6 @@ struct AssetCache::Entry : Detail::AssetSlot {
         const std::lock_guard lock(mutex);
         error = std::move(message);
     }
-};
-
-/// What handles count references to, so that copying one never involves the cache.
-struct AssetCache::Lease {
-    std::shared_ptr<AssetCache> cache;
-    EntryPtr entry;
-
-    ~Lease() { cache->release(entry); }
 };
 
 /// The cache's lock, with what must wait until it is released.
@@ -66,9 +59,9 @@ AssetCache::AssetCache(Catalog catalog, u64 maxBytes, ReadObserver beforeRead)
     : m_maxBytes(maxBytes), m_beforeRead(std::move(beforeRead)),
       m_catalog(std::make_shared<Catalog>(std::move(catalog))) {}
 
-AssetCache::Slot AssetCache::request(std::string_view name, const Detail::AssetKind& kind,
+Detail::Lease AssetCache::request(std::string_view name, const Detail::AssetKind& kind,
                                      Threading::JobSystem* jobs) {
-    Slot slot; // must outlive the lock, as dropping it takes that
+    Detail::Lease slot; // must outlive the lock, as dropping it takes that
     Lock lock(m_mutex);
     const EntryPtr entry = findOrAdd(lock, name, kind);
     slot = lease(lock, entry);
@@ -95,16 +88,17 @@ AssetCache::Slot AssetCache::request(std::string_view name, const Detail::AssetK
     return slot;
 }
 
-AssetCache::Slot AssetCache::find(u32 id, const Detail::AssetKind& kind) {
+Detail::Lease AssetCache::find(u32 id, const Detail::AssetKind& kind) {
     Lock lock(m_mutex);
     const auto found = m_byId.find(id);
-    if (found == m_byId.end() || found->second->kind != &kind) return nullptr;
+    if (found == m_byId.end() || found->second->kind != &kind) return {};
     return lease(lock, found->second);
 }
 
 AssetCache::EntryPtr AssetCache::findOrAdd(Lock&, std::string_view name,
                                            const Detail::AssetKind& kind) {
-    const std::string path = m_catalog->resolve(name);
+    m_catalog->resolve(name, m_requestedPath);
+    const std::string& path = m_requestedPath;
     std::vector<EntryPtr>& atPath = m_byPath[path];
     for (const EntryPtr& entry : atPath) {
         if (entry->kind != &kind || entry->overridden) continue;
@@ -119,6 +113,8 @@ AssetCache::EntryPtr AssetCache::findOrAdd(Lock&, std::string_view name,
     do {
         entry->id = m_nextId++;
     } while (entry->id == kInvalidAssetId || !m_byId.emplace(entry->id, entry).second);
+    entry->cache = weak_from_this();
+    entry->place = m_used.insert(m_used.end(), entry);
     entry->kind = &kind;
     entry->name = name;
     entry->path = path;
@@ -126,22 +122,18 @@ AssetCache::EntryPtr AssetCache::findOrAdd(Lock&, std::string_view name,
     return entry;
 }
 
-AssetCache::Slot AssetCache::lease(Lock& lock, const EntryPtr& entry) {
-    std::shared_ptr<Lease> shared = entry->lease.lock();
-    if (!shared) {
-        shared = std::make_shared<Lease>();
-        shared->cache = shared_from_this();
-        shared->entry = entry;
-        entry->lease = shared;
-        ++entry->leases;
+Detail::Lease AssetCache::lease(Lock& lock, const EntryPtr& entry) {
+    if (entry->leases++ == 0) {
+        ++entry->holds;
         markUsed(lock, *entry);
     }
-    return {shared, entry.get()};
+    return Detail::Lease(entry);
 }
 
-void AssetCache::release(const EntryPtr& entry) {
+void AssetCache::release(const std::shared_ptr<Detail::AssetSlot>& slot) {
+    const auto entry = std::static_pointer_cast<Entry>(slot);
     Lock lock(m_mutex);
-    --entry->leases;
+    --entry->holds;
     settle(lock, entry);
 }
 
@@ -179,7 +171,7 @@ void AssetCache::reload(Lock& lock, const EntryPtr& entry) {
     // A read in progress may have the old bytes; one that is only queued will find the new.
     m_readEnded.wait(lock, [&] { return entry->phase != Entry::Phase::Reading; });
     if (m_closed || entry->removed || entry->phase == Entry::Phase::Queued) return;
-    if (entry->leases == 0) return remove(lock, entry);
+    if (entry->holds == 0) return remove(lock, entry);
     read(lock, entry);
 }
 
@@ -235,19 +227,19 @@ void AssetCache::fail(Lock& lock, Entry& entry, std::string error) {
 }
 
 void AssetCache::markUsed(Lock&, Entry& entry) {
-    if (!entry.placeInUnused) return;
+    if (!std::exchange(entry.isUnused, false)) return;
     m_unusedBytes -= entry.current.bytes;
-    m_unused.erase(*entry.placeInUnused);
-    entry.placeInUnused.reset();
+    m_used.splice(m_used.end(), m_unused, entry.place);
 }
 
 /// Caches or frees an entry that nobody is using, then meets the budget.
 void AssetCache::settle(Lock& lock, const EntryPtr& entry) {
-    if (entry->leases == 0 && entry->phase == Entry::Phase::Idle && !entry->removed) {
+    if (entry->holds == 0 && entry->phase == Entry::Phase::Idle && !entry->removed) {
         const bool isFresh = entry->isLoaded() && entry->error.empty() && !entry->reloaded.view &&
                              !entry->overridden;
         if (isFresh && entry->kind->cachedWhenUnused && !m_closed) {
-            entry->placeInUnused = m_unused.insert(m_unused.end(), entry);
+            entry->isUnused = true;
+            m_unused.splice(m_unused.end(), m_used, entry->place);
             m_unusedBytes += entry->current.bytes;
         } else {
             remove(lock, entry);
@@ -268,6 +260,7 @@ void AssetCache::remove(Lock& lock, EntryPtr entry) {
         entry->phase = Entry::Phase::Idle;
         m_inFlight.erase(entry);
     }
+    m_used.erase(entry->place);
     m_byId.erase(entry->id);
     forgetPath(lock, entry);
     lock.freeLater(std::move(entry));
@@ -300,7 +293,7 @@ void AssetCache::addPack(std::shared_ptr<const MountedPack> pack) {
         if (!hasOldBytes || (kLooseFilesFirst && isLoose)) continue;
         if (!pack->pack.findPath(entry->path)) continue;
         entry->overridden = true;
-        if (entry->leases == 0) stale.push_back(entry);
+        if (entry->holds == 0) stale.push_back(entry);
     }
     for (EntryPtr& entry : stale) {
         remove(lock, std::move(entry));
@@ -320,7 +313,8 @@ void AssetCache::adopt(Lock& lock, Catalog next) {
         const bool hasMoved =
             kHotReload && entry->name != entry->path && !m_catalog->lists(entry->path);
         if (entry->isLoaded() && !hasMoved) continue;
-        std::string path = m_catalog->resolve(entry->name);
+        std::string path;
+        m_catalog->resolve(entry->name, path);
         if (path != entry->path && m_catalog->lists(path)) {
             forgetPath(lock, entry);
             entry->path = std::move(path);
@@ -348,7 +342,7 @@ void AssetCache::collectGarbage() {
         remove(lock, m_unused.front());
     }
     for (const EntryPtr& entry : std::vector(m_inFlight.begin(), m_inFlight.end())) {
-        if (entry->leases == 0) remove(lock, entry);
+        if (entry->holds == 0) remove(lock, entry);
     }
 }
 

@@ -11,19 +11,20 @@
 namespace Caffeine::Assets {
 
 /// The state of every asset that is loaded, loading or held by a handle. Any thread may call any
-/// method. Handles and jobs share it with the manager, so it may outlive that. No file is read and
+/// method. Jobs share it with the manager, so it may outlive that. No file is read and
 /// no asset is freed while its lock is held.
 class AssetCache : public std::enable_shared_from_this<AssetCache> {
 public:
-    using Slot = std::shared_ptr<const Detail::AssetSlot>;
     /// Is told each path before it is read, on the thread that reads it.
     using ReadObserver = std::function<void(const std::string& path)>;
 
     AssetCache(Catalog catalog, u64 maxBytes, ReadObserver beforeRead);
 
     /// Loads on `jobs`, or before it returns if that is null.
-    Slot request(std::string_view name, const Detail::AssetKind& kind, Threading::JobSystem* jobs);
-    Slot find(u32 id, const Detail::AssetKind& kind);
+    Detail::Lease request(std::string_view name, const Detail::AssetKind& kind, Threading::JobSystem* jobs);
+    Detail::Lease find(u32 id, const Detail::AssetKind& kind);
+    /// For whoever has brought a slot's count of leases to zero.
+    void release(const std::shared_ptr<Detail::AssetSlot>& slot);
 
     std::shared_ptr<const Catalog> catalog() const;
     /// Both try the Failed assets again, on this thread.
@@ -47,14 +48,12 @@ public:
 
 private:
     struct Entry;
-    struct Lease;
     class Lock;
     using EntryPtr = std::shared_ptr<Entry>;
 
     // Those that take a Lock need it held; read() and reload() release it for a while.
     EntryPtr findOrAdd(Lock& lock, std::string_view name, const Detail::AssetKind& kind);
-    Slot lease(Lock& lock, const EntryPtr& entry);
-    void release(const EntryPtr& entry);
+    Detail::Lease lease(Lock& lock, const EntryPtr& entry);
     void runQueued(const EntryPtr& entry);
     void read(Lock& lock, const EntryPtr& entry);
     void reload(Lock& lock, const EntryPtr& entry);
@@ -80,7 +79,10 @@ private:
     HashMap<u32, EntryPtr> m_byId;
     StringMap<std::vector<EntryPtr>> m_byPath; // one for each kind, and those that packs overrode
     std::unordered_set<EntryPtr> m_inFlight;
+    // Each entry has a node in one of these two, and moves between them without allocating.
+    std::list<EntryPtr> m_used;
     std::list<EntryPtr> m_unused; // loaded and without handles, longest unused first
+    std::string m_requestedPath;  // kept for its memory
 
     std::array<u32, 4> m_loadedOfType{};
     u64 m_bytes = 0;

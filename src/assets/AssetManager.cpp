@@ -57,14 +57,22 @@ AssetManager::~AssetManager() {
     m_parts->cache->close();
 }
 
-std::shared_ptr<const Detail::AssetSlot>
-AssetManager::request(const char* name, const Detail::AssetKind& kind, bool wait) {
+Detail::Lease AssetManager::request(const char* name, const Detail::AssetKind& kind, bool wait) {
     return m_parts->cache->request(textOrEmpty(name), kind, wait ? nullptr : m_parts->jobs);
 }
 
-std::shared_ptr<const Detail::AssetSlot> Detail::findSlot(AssetManager* manager, u32 id,
-                                                          const AssetKind& kind) {
-    return manager ? manager->m_parts->cache->find(id, kind) : nullptr;
+Detail::Lease Detail::Lease::find(AssetManager* manager, u32 id, const AssetKind& kind) {
+    return manager ? manager->m_parts->cache->find(id, kind) : Lease();
+}
+
+Detail::Lease Detail::Lease::find(const std::weak_ptr<AssetCache>& cache, u32 id,
+                                  const AssetKind& kind) {
+    const auto alive = cache.lock();
+    return alive ? alive->find(id, kind) : Lease();
+}
+
+void Detail::Lease::release() const {
+    if (const auto cache = m_slot->cache.lock()) cache->release(m_slot);
 }
 
 bool AssetManager::loadManifest(const char* path) {

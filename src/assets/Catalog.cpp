@@ -102,16 +102,17 @@ bool Catalog::allows(std::string_view path) const {
     return !confined || IO::staysInside(path);
 }
 
-std::string Catalog::resolve(std::string_view name) const {
-    if (const auto path = pathOfId(name)) return std::string(*path);
-    std::string path(name);
+void Catalog::resolve(std::string_view name, std::string& path) const {
+    const auto listed = pathOfId(name);
+    path = listed.value_or(name);
+    if (listed) return;
     const auto has = [&](const char* part) { return name.find(part) != std::string_view::npos; };
     if (name.starts_with('/') || has("./") || has("//")) {
         path = (base / name).lexically_normal().lexically_relative(base).generic_string();
     }
-    if (lists(path)) return path;
-    std::string withExtension = path + std::string(kCafExtension);
-    return lists(withExtension) ? withExtension : path;
+    if (lists(path)) return;
+    path += kCafExtension;
+    if (!lists(path)) path.resize(path.size() - kCafExtension.size());
 }
 
 Result<AssetSource> Catalog::open(const std::string& path) const {

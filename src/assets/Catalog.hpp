@@ -33,8 +33,9 @@ struct MountedPack {
 /// What names mean and where assets are. The cache never changes one that it has shared, so a load
 /// needs no lock to use it. A "path" here is normal, and relative to the base folder.
 struct Catalog {
-    /// The path that a name stands for. An unknown name is taken as a path. Does no I/O.
-    std::string resolve(std::string_view name) const;
+    /// Sets `path` to what a name stands for; an unknown name is taken as a path. Does no I/O, and
+    /// for a name in normal form needs no memory but that of `path`.
+    void resolve(std::string_view name, std::string& path) const;
     /// Whether the manifest or a pack has this path.
     bool lists(std::string_view path) const;
     /// Whether the path may be opened.

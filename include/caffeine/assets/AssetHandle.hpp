@@ -8,6 +8,7 @@
 
 namespace Caffeine::Assets {
 
+class AssetCache;
 class AssetManager;
 
 namespace Detail {
@@ -19,9 +20,11 @@ struct AssetKind;
 template <typename T>
 const AssetKind& kindOf();
 
-/// What the handles of one asset share. Only the manager writes to it.
+/// What the handles of one asset share. Only the manager writes to it, but for the count of leases.
 struct AssetSlot {
     u32 id = kInvalidAssetId;
+    std::weak_ptr<AssetCache> cache;
+    std::atomic<u32> leases = 0;
     std::atomic<const void*> view = nullptr;
     std::atomic<LoadStatus> statusWithoutView = LoadStatus::Loading;
     std::atomic<u32> version = 0;
@@ -32,7 +35,36 @@ struct AssetSlot {
     std::string error;
 };
 
-std::shared_ptr<const AssetSlot> findSlot(AssetManager* manager, u32 id, const AssetKind& kind);
+/// One count on a slot. Only the first and the last involve the cache, and none allocates.
+class Lease {
+public:
+    Lease() = default;
+    /// Takes over a count that the cache has added.
+    explicit Lease(std::shared_ptr<AssetSlot> slot) : m_slot(std::move(slot)) {}
+    Lease(const Lease& other) : m_slot(other.m_slot) {
+        if (m_slot) ++m_slot->leases;
+    }
+    Lease(Lease&&) noexcept = default;
+    Lease& operator=(Lease other) noexcept {
+        m_slot.swap(other.m_slot);
+        return *this;
+    }
+    ~Lease() {
+        if (m_slot && --m_slot->leases == 0) release();
+    }
+
+    /// Both are empty if there is no such asset of that kind.
+    static Lease find(AssetManager* manager, u32 id, const AssetKind& kind);
+    static Lease find(const std::weak_ptr<AssetCache>& cache, u32 id, const AssetKind& kind);
+
+    explicit operator bool() const { return m_slot != nullptr; }
+    const AssetSlot* operator->() const { return m_slot.get(); }
+
+private:
+    void release() const;
+
+    std::shared_ptr<AssetSlot> m_slot;
+};
 
 } // namespace Detail
 
@@ -50,10 +82,10 @@ public:
     AssetHandle() = default;
     /// Another handle to the asset with this id(). Empty if that has been freed or is not a T.
     AssetHandle(AssetManager* mgr, u32 id)
-        : m_slot(Detail::findSlot(mgr, id, Detail::kindOf<T>())) {}
+        : m_slot(Detail::Lease::find(mgr, id, Detail::kindOf<T>())) {}
 
     /// Whether it refers to an asset, in whatever state.
-    bool isValid() const { return m_slot != nullptr; }
+    bool isValid() const { return static_cast<bool>(m_slot); }
     bool isReady() const { return get() != nullptr; }
     /// The same as isReady().
     explicit operator bool() const { return isReady(); }
@@ -98,13 +130,30 @@ public:
     /// The same for all handles to one asset, and not reused when that is freed.
     u32 id() const { return m_slot ? m_slot->id : kInvalidAssetId; }
     /// Empties the handle.
-    void reset() { m_slot.reset(); }
+    void reset() { m_slot = {}; }
+
+    /// Remembers an asset without keeping it in memory.
+    class Weak {
+    public:
+        Weak() = default;
+        explicit Weak(const AssetHandle& handle) : m_id(handle.id()) {
+            if (handle.m_slot) m_cache = handle.m_slot->cache;
+        }
+        /// Empty once the asset has been freed or its manager is gone. It locks the manager.
+        AssetHandle lock() const {
+            return AssetHandle(Detail::Lease::find(m_cache, m_id, Detail::kindOf<T>()));
+        }
+
+    private:
+        std::weak_ptr<AssetCache> m_cache;
+        u32 m_id = kInvalidAssetId;
+    };
 
 private:
     friend class AssetManager;
-    explicit AssetHandle(std::shared_ptr<const Detail::AssetSlot> slot) : m_slot(std::move(slot)) {}
+    explicit AssetHandle(Detail::Lease slot) : m_slot(std::move(slot)) {}
 
-    std::shared_ptr<const Detail::AssetSlot> m_slot;
+    Detail::Lease m_slot;
 };
 
 } // namespace Caffeine::Assets

@@ -40,7 +40,7 @@ public:
     AssetManager& operator=(const AssetManager&) = delete;
 
     /// Queues a Background job, unless the asset is loaded or loading, and returns without I/O.
-    /// A Failed asset is tried again.
+    /// A Failed asset is tried again. For a loaded one it allocates nothing.
     template <typename T>
     AssetHandle<T> loadAsync(const char* path) {
         return AssetHandle<T>(request(path, Detail::kindOf<T>(), false));
@@ -83,10 +83,8 @@ public:
     u64 frameIndex() const;
 
 private:
-    friend std::shared_ptr<const Detail::AssetSlot> Detail::findSlot(AssetManager*, u32,
-                                                                     const Detail::AssetKind&);
-    std::shared_ptr<const Detail::AssetSlot> request(const char* name,
-                                                     const Detail::AssetKind& kind, bool wait);
+    friend class Detail::Lease;
+    Detail::Lease request(const char* name, const Detail::AssetKind& kind, bool wait);
 
     struct Parts;
     std::unique_ptr<Parts> m_parts;
