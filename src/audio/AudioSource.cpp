@@ -3,19 +3,23 @@
 #include "audio/Parameters.hpp"
 #include "audio/Voice.hpp"
 
+#include <utility>
+
 namespace Caffeine::Audio {
 
 void AudioSource::play() {
     settle();
-    if (m_state == State::Paused) {
-        m_state = State::Playing;
-        send();
-    } else if (m_state == State::Free && m_clip.data) {
-        if (m_lastOwner) m_owner = m_lastOwner->lock();
-        if (m_lastOwner && !m_owner) return;
-        m_state = State::Playing;
-        startTake(m_startSeconds > 0.0f);
+    const State before = std::exchange(m_state, State::Playing);
+    if (before == State::Paused) send();
+    if (before != State::Free) return;
+
+    const bool fadesIn = m_startSeconds > 0.0f;
+    if (ClipHandle asset = m_lastAsset.lock(); asset.isValid()) {
+        return startAsset(std::move(asset), fadesIn);
     }
+    if (m_lastOwner) m_owner = m_lastOwner->lock();
+    if (!m_clip.data || (m_lastOwner && !m_owner)) return letGo();
+    startTake(fadesIn);
 }
 
 void AudioSource::pause() {
@@ -82,6 +86,34 @@ void AudioSource::setClip(const AudioClip& clip, std::shared_ptr<const void> own
     m_owner = std::move(owner);
     m_lastOwner.reset();
     if (m_owner) m_lastOwner = m_owner;
+}
+
+/// Starts a take: of the asset if that has loaded, and otherwise of nothing.
+void AudioSource::startAsset(ClipHandle asset, bool fadesIn) {
+    m_asset = std::move(asset);
+    m_lastAsset = ClipHandle::Weak(m_asset);
+    if (auto pinned = m_asset.pin()) {
+        const AudioClip clip = toClip(*pinned);
+        if (isPlayable(clip)) {
+            setClip(clip, std::move(pinned));
+        } else {
+            letGo();
+        }
+    }
+    startTake(fadesIn);
+}
+
+/// Starts an asset that has loaded, and moves a loop to the same time in one that was reloaded.
+void AudioSource::followAsset() {
+    const Assets::LoadStatus status = m_asset.status();
+    if (status == Assets::LoadStatus::Failed) return stop();
+    if (status != Assets::LoadStatus::Loaded) return;
+    if (!m_clip.data) {
+        startAsset(m_asset, m_fadesIn);
+    } else if (m_loops && m_asset.get() != m_owner.get()) {
+        m_startSeconds = currentTime();
+        startAsset(m_asset, true);
+    }
 }
 
 void AudioSource::startTake(bool fadesIn) {

@@ -159,7 +159,10 @@ void AudioSystem::setEventBus(Events::EventBus* bus) {
 
 AudioClip* AudioSystem::registerClip(const u8* data, u64 size, u32 sampleRate, u16 channels,
                                      u16 bitsPerSample, f32 duration) {
-    if (!m_parts->running) return nullptr;
+    if (!m_parts->running) {
+        CF_ERROR("Audio", "cannot register a clip before init()");
+        return nullptr;
+    }
     return m_parts->running->pool.registerClip(
         {data, size, sampleRate, channels, bitsPerSample, duration});
 }

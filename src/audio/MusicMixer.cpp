@@ -64,6 +64,7 @@ void MusicMixer::obeyCommand(Bus& bus) {
     if (sought != m_decks.end()) {
         eject(*sought, bus);
         sought->ring = m_command.ring;
+        sought->fade.peak = m_command.gain;
         if (sought->ring) sought->ring->addListener();
         return;
     }

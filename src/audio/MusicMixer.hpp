@@ -13,7 +13,7 @@ struct MusicCommand {
     MusicRing* ring = nullptr;
     /// Changes whenever `ring` is to be switched to.
     u32 take = 0;
-    /// A new take of the same track is a seek, and carries on that track's fade.
+    /// A new take of the same track is a seek or a reload, and carries on that track's fade.
     u32 track = 0;
     /// Changes when all that is sounding is to stop at once.
     u32 cut = 0;

@@ -19,17 +19,19 @@ public:
         MusicOptions options;
         /// Whether the old music fades out over options.fadeInSeconds, or stops at once.
         bool isCrossfade = false;
+        /// False once the game has paused or resumed since it asked for this track.
+        bool endsPause = true;
     };
 
     bool play(Request request);
     void stop(f32 fadeSeconds);
     void setPaused(bool isPaused);
     void seek(f64 seconds);
-    /// Starts a track that has loaded, and lets go of those that are over.
+    /// Starts a track that has loaded or been reloaded, and lets go of those that are over.
     void update();
 
     bool isPlaying() const;
-    f64 seconds() const { return m_stream ? m_stream->seconds() : 0.0; }
+    f64 seconds() const;
     f64 duration() const;
 
     /// For the thread that renders offline: returns once the next block cannot run dry.
@@ -38,6 +40,7 @@ public:
 private:
     void startIfLoaded();
     void startStream(MusicStream::Track track, f64 seconds);
+    void restartAt(f64 seconds);
     u32 fadeFrames(f32 seconds) const;
     void send();
 
@@ -46,6 +49,7 @@ private:
     MusicCommand m_command;
     std::optional<Request> m_loading;
     MusicHandle m_asset;
+    f32 m_volume = 1.0f;
     std::shared_ptr<MusicStream> m_stream;
 };
 

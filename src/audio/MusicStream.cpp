@@ -39,6 +39,7 @@ bool MusicStream::fill() {
     CF_PROFILE_SCOPE("Music decode");
     if (const Status status = produceBatch(); !status) {
         CF_ERROR("Audio", "%s", status.error().about(m_track.name).message.c_str());
+        m_hasFailed = true;
         m_ring.close();
     }
     return true;

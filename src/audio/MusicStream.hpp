@@ -23,6 +23,7 @@ public:
     MusicRing& ring() { return m_ring; }
     /// How far into the track the mixer has come.
     f64 seconds() const;
+    bool hasFailed() const { return m_hasFailed; }
 
     /// Adds one batch to the ring, and returns false if it was full or closed. A failure is logged
     /// and closes the ring.
@@ -40,6 +41,7 @@ private:
     const u64 m_step;
     const SincFilter& m_filter;
     MusicRing m_ring;
+    std::atomic<bool> m_hasFailed{false};
 
     std::unique_ptr<TrackDecoder> m_decoder;
     /// Source frames, from half of the filter before the next output frame.

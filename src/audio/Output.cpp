@@ -6,16 +6,26 @@ namespace Caffeine::Audio {
 namespace {
 
 constexpr std::chrono::milliseconds kClockTick{10};
-/// A device that has not called for this long is taken to have stopped. Longer than any buffer.
-constexpr std::chrono::milliseconds kDevicePatience{1000};
-constexpr std::chrono::milliseconds kDeviceCheckInterval{1000};
+/// A device that does not call during this many of the clock's looks is taken to have stopped: a
+/// second, which is longer than any buffer. Looks are counted, and not time, so that a program held
+/// at a breakpoint keeps its device.
+constexpr u32 kDevicePatience = 10;
+constexpr std::chrono::milliseconds kLookInterval{100};
+/// Late ticks are made up for, but not the hours of a machine that slept.
+constexpr std::chrono::seconds kMostCatchUp{1};
+
+constexpr std::chrono::seconds kDeviceCheckInterval{1};
+/// A search for a device holds the game up. So a slow one is followed by this many times its length
+/// without another, up to kLongestSearchInterval.
+constexpr int kRestPerSearch = 1000;
+constexpr std::chrono::seconds kLongestSearchInterval{10};
 
 } // namespace
 
 Output::Output(Mixer& mixer, Result<std::unique_ptr<Platform::AudioDevice>> device)
     : m_mixer(mixer), m_nextCheck(Clock::now() + kDeviceCheckInterval) {
     if (const Status connected = connect(std::move(device)); !connected) {
-        CF_WARN("Audio", "no audio device, so the game is silent: %s",
+        CF_WARN("Audio", "no audio device, so the game is silent until there is one: %s",
                 connected.error().message.c_str());
     }
     m_clock = std::thread([this] { runClock(); });
@@ -34,26 +44,32 @@ Output::~Output() {
 Status Output::connect(Result<std::unique_ptr<Platform::AudioDevice>> device) {
     CF_TRY(device);
     CF_TRY((*device)->start(m_mixer.sampleRate(), [this](f32* stereo, u32 frames) {
-        m_deviceDeadline.store(Clock::now() + kDevicePatience, std::memory_order_relaxed);
+        m_patience.store(kDevicePatience, std::memory_order_relaxed);
         render(stereo, frames);
     }));
-    m_deviceDeadline.store(Clock::now() + kDevicePatience, std::memory_order_relaxed);
+    m_patience.store(kDevicePatience, std::memory_order_relaxed);
     m_device = std::move(*device);
-    m_hasHadDevice = true;
     return {};
 }
 
 void Output::update() {
-    if (!m_hasHadDevice || Clock::now() < m_nextCheck) return;
-    if (m_device && (m_isStalled.load(std::memory_order_relaxed) || m_device->isLost())) {
+    const Clock::time_point start = Clock::now();
+    if (start < m_nextCheck) return;
+    if (m_device && (!hasDevice() || m_device->isLost())) {
         CF_WARN("Audio", "the audio device is gone, so the game is silent until there is another");
         m_device.reset();
-        m_deviceDeadline.store({}, std::memory_order_relaxed);
+        m_patience.store(0, std::memory_order_relaxed);
     }
-    if (!m_device && connect(Platform::AudioDevice::open())) {
-        CF_INFO("Audio", "there is an audio device again");
+    Clock::duration rest = kDeviceCheckInterval;
+    if (!m_device) {
+        if (connect(Platform::AudioDevice::open())) {
+            CF_INFO("Audio", "there is an audio device now");
+        } else {
+            rest = std::clamp<Clock::duration>((Clock::now() - start) * kRestPerSearch, rest,
+                                               kLongestSearchInterval);
+        }
     }
-    m_nextCheck = Clock::now() + kDeviceCheckInterval;
+    m_nextCheck = Clock::now() + rest;
 }
 
 void Output::render(f32* stereo, u32 frames) {
@@ -81,11 +97,13 @@ void Output::runClock() {
          !m_wake.wait_until(lock, due, [this] { return m_isStopping; });) {
         lock.unlock();
         const Clock::time_point now = Clock::now();
-        const bool isStalled = now > m_deviceDeadline.load(std::memory_order_relaxed);
-        m_isStalled.store(isStalled, std::memory_order_relaxed);
-        if (isStalled) render(discarded.data(), tickFrames);
-        // Late ticks are made up for, but not the hours of a machine that slept.
-        due = isStalled ? std::max(due, now - kDevicePatience) + tick : now + 10 * tick;
+        if (u32 patience = m_patience.load(std::memory_order_relaxed); patience > 0) {
+            m_patience.compare_exchange_strong(patience, patience - 1, std::memory_order_relaxed);
+            due = now + kLookInterval;
+        } else {
+            render(discarded.data(), tickFrames);
+            due = std::max(due, now - kMostCatchUp) + tick;
+        }
         lock.lock();
     }
 }

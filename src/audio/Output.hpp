@@ -20,9 +20,9 @@ public:
     Output(Mixer& mixer, Result<std::unique_ptr<Platform::AudioDevice>> device);
     ~Output();
 
-    /// Notices the loss of the device, and from then on tries now and then to open another.
+    /// Notices the loss of the device, and while there is none tries now and then to open one.
     void update();
-    bool hasDevice() const { return m_device && !m_isStalled.load(std::memory_order_relaxed); }
+    bool hasDevice() const { return m_device && m_patience.load(std::memory_order_relaxed) > 0; }
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -37,12 +37,10 @@ private:
 #endif
     /// Set by whichever of the device and the clock is in the mixer. The other never waits for it.
     std::atomic_flag m_isRendering;
-    /// When the clock takes over, unless the device calls again first.
-    std::atomic<Clock::time_point> m_deviceDeadline{};
-    std::atomic<bool> m_isStalled{false};
+    /// The clock counts this down and takes over at zero. Each call from the device restores it.
+    std::atomic<u32> m_patience{0};
 
     std::unique_ptr<Platform::AudioDevice> m_device;
-    bool m_hasHadDevice = false;
     Clock::time_point m_nextCheck;
 
     std::mutex m_mutex;

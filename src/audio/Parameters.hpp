@@ -33,6 +33,9 @@ inline u32 frameAt(f64 seconds, u32 sampleRate, u32 frames) {
     return static_cast<u32>(clampedOr<f64>(std::round(seconds * sampleRate), 0.0, frames, 0.0));
 }
 
+/// Logs why not.
+bool isPlayable(const AudioClip& clip);
+
 /// What the clip says, or else what its size says.
 inline f32 durationOf(const AudioClip& clip) {
     if (clip.duration > 0.0f) return clip.duration;

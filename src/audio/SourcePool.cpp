@@ -1,35 +1,12 @@
 #include "audio/SourcePool.hpp"
 
-#include <caffeine/debug/LogSystem.hpp>
-
 #include "audio/Parameters.hpp"
 
 namespace Caffeine::Audio {
 namespace {
 
-/// Leaves room in a position's 32 bits of frames for a block at the largest step.
-constexpr u64 kMaxClipFrames = u64{1} << 31;
 /// How much louder a waiting sound must be than the one whose voice it takes: 2 dB.
 constexpr f32 kTakeOverMargin = 1.25f;
-
-/// Logs why not.
-bool isPlayable(const AudioClip& clip) {
-    const u32 bits = clip.bitsPerSample;
-    if (clip.channels < 1 || clip.channels > 2 || (bits != 8 && bits != 16 && bits != 32) ||
-        clip.sampleRate == 0 || clip.sampleRate > Assets::kMaxSampleRate) {
-        CF_ERROR("Audio",
-                 "cannot play %u channels of %u bits at %u Hz: a clip has 1 or 2 channels of 8, 16 "
-                 "or 32 bits, at up to %u Hz",
-                 u32{clip.channels}, bits, clip.sampleRate, Assets::kMaxSampleRate);
-        return false;
-    }
-    if (!clip.data || clip.frames() == 0 || clip.frames() > kMaxClipFrames) {
-        CF_ERROR("Audio", "cannot play a clip of %llu frames: it must have from 1 to 2^31",
-                 static_cast<unsigned long long>(clip.data ? clip.frames() : 0));
-        return false;
-    }
-    return true;
-}
 
 /// Unique in the process, so that a handle means nothing to another system or after a restart.
 u32 nextGeneration() {
@@ -84,7 +61,7 @@ AudioSource* SourcePool::play(const ClipHandle& asset, const PlayOptions& option
         return nullptr;
     }
     AudioSource* source = acquire(options);
-    if (source) start(*source, asset, options.startSeconds > 0.0f);
+    if (source) source->startAsset(asset, options.startSeconds > 0.0f);
     return source;
 }
 
@@ -101,7 +78,7 @@ AudioSource* SourcePool::playIfImportant(const ClipHandle& asset, const PlayOpti
         if (!claim.outranks(holder) || claim.audibility == 0.0f) return nullptr;
     }
     assign(*source, options);
-    start(*source, asset, fadesIn);
+    source->startAsset(asset, fadesIn);
     return source;
 }
 
@@ -147,6 +124,7 @@ void SourcePool::assign(AudioSource& source, const PlayOptions& options) {
     m_next = source.m_handle.index + 1;
 
     source.setClip({}, nullptr);
+    source.m_lastAsset = {};
     source.m_handle.generation = nextGeneration();
     source.m_volume = volumeOr(options.volume, 0.0f);
     source.m_attenuation = 1.0f;
@@ -159,20 +137,6 @@ void SourcePool::assign(AudioSource& source, const PlayOptions& options) {
     source.m_maxDistance = options.maxDistance;
     source.hearFrom(m_listener);
     source.m_state = AudioSource::State::Playing;
-}
-
-/// Starts a take: of the asset if that has loaded, and otherwise of nothing.
-void SourcePool::start(AudioSource& source, const ClipHandle& asset, bool fadesIn) {
-    source.m_asset = asset;
-    if (auto pinned = asset.pin()) {
-        const AudioClip clip = toClip(*pinned);
-        if (!isPlayable(clip)) {
-            source.letGo();
-        } else {
-            source.setClip(clip, std::move(pinned));
-        }
-    }
-    source.startTake(fadesIn);
 }
 
 AudioSource* SourcePool::find(VoiceHandle handle) {
@@ -206,13 +170,7 @@ void SourcePool::update() {
     for (AudioSource& source : m_sources) {
         source.settle();
         source.m_voice->mailbox().releaseSuperseded();
-        if (source.m_state == AudioSource::State::Free || source.m_clip.data) continue;
-        const Assets::LoadStatus status = source.m_asset.status();
-        if (status == Assets::LoadStatus::Loaded) {
-            start(source, ClipHandle(source.m_asset), source.m_fadesIn);
-        } else if (status == Assets::LoadStatus::Failed) {
-            source.stop();
-        }
+        source.followAsset();
     }
 }
 

@@ -26,7 +26,7 @@ public:
     void stopAll();
     void moveListener(Vec2 listener);
     void moveSource(AudioSource& source, Vec2 position, f32 maxDistance) const;
-    /// Starts what has loaded, and lets go of what has ended.
+    /// Starts what has loaded or been reloaded, and lets go of what has ended.
     void update();
     void addTo(AudioSystem::Stats& stats) const;
 
@@ -45,7 +45,6 @@ private:
     AudioSource* freeOrLeastImportant();
     AudioSource* acquire(const PlayOptions& options);
     void assign(AudioSource& source, const PlayOptions& options);
-    static void start(AudioSource& source, const ClipHandle& asset, bool fadesIn);
 
     std::vector<AudioSource> m_sources;
     /// Each is also its own keep-alive, so its count of owners says whether the mixer may read it.

@@ -230,6 +230,13 @@ TEST_F(Effects, MistakesAreRefusedWithTheReason) {
     EXPECT_EQ(audio.playSFX(&clip), nullptr);
 }
 
+TEST_F(Effects, AClipRegisteredTooEarlyIsRefusedWithTheReason) {
+    audio.shutdown();
+    const u8 pcm[4] = {};
+    EXPECT_EQ(audio.registerClip(pcm, sizeof pcm), nullptr);
+    EXPECT_EQ(timesLogged("before init()"), 1U);
+}
+
 TEST_F(Effects, AClipIsUnregisteredOnlyOnceTheMixerHasLetGo) {
     const AudioClip* clip = steady();
     AudioSource* source = audio.playSFX(clip);
@@ -439,36 +446,34 @@ TEST_F(EffectAssets, SoundsThatAreLoadingStartWhenTheyArrive) {
     EXPECT_EQ(audio.stats().activeSFX, 1U);
 }
 
-#if CF_DEBUG
-TEST_F(EffectAssets, SoundsAndStreamsPlayOnThroughAReload) {
-    const Signal before = noise(100000), after = noise(500, 7);
-    cook("effect.caf", {before, Signal(100000), kRate, 16});
-    cook("music.caf", {Signal(100000), before, kRate, 16});
-    const auto effect = assets.loadSync<Assets::AudioClip>("effect.caf");
-    const auto music = assets.loadSync<Assets::AudioStream>("music.caf");
-    audio.playSFX(effect);
-    audio.playMusic(music, {.loop = false});
-    Mix mix = render(1000);
-
-    cook("effect.caf", {after, Signal(500)});
-    cook("music.caf", {Signal(500), after});
-    ASSERT_TRUE(eventually([&] {
-        assets.tick();
+TEST_F(EffectAssets, CallsMadeDuringALoadMeanTheSameAsAfterIt) {
+    cook("hum.caf", both(Signal(kRate, 0.5f)));
+    cook("music.caf", both(Signal(kRate, 0.125f)));
+    folder.write("junk.caf", std::string(100, 'x'));
+    Threading::JobSystem jobs(2);
+    Assets::AssetManager background(&jobs, folder.path().c_str());
+    const auto finishLoading = [&] {
+        disk.isStalled = false;
+        ASSERT_TRUE(eventually([&] { return background.cacheStats().pendingJobs == 0; }));
         audio.update(0);
-        return effect.version() == 2 && music.version() == 2;
-    }));
-    mix += render(99000);
-    EXPECT_TRUE(matches(mix.left, before));
-    EXPECT_TRUE(matches(mix.right, before));
+    };
+    disk.isStalled = true;
+    AudioSource* source = audio.playSFX(background.loadAsync<Assets::AudioClip>("hum.caf"));
+    source->stop();
+    source->play();
+    audio.playMusic(background.loadAsync<Assets::AudioStream>("music.caf"), {.startSeconds = 0.5});
+    audio.setMusicPaused(true);
+    EXPECT_EQ(audio.musicTime(), 0.5);
+    finishLoading();
+    EXPECT_EQ(settled().x, 0.5f);
 
-    render(2000);
-    audio.playSFX(effect);
-    audio.playMusic(music);
-    mix = render(500);
-    EXPECT_TRUE(matches(mix.left, after));
-    EXPECT_TRUE(matches(mix.right, after));
+    disk.isStalled = true;
+    audio.playMusic(background.loadAsync<Assets::AudioStream>("junk.caf"));
+    finishLoading();
+    EXPECT_EQ(settled().x, 0.5f) << "a track that never started has ended the pause";
+    audio.setMusicPaused(false);
+    EXPECT_EQ(settled().x, 0.625f);
 }
-#endif
 
 TEST_F(Emitter, HonoursItsSettingsAndEndsWithItsEntity) {
     Events::EventBus bus;

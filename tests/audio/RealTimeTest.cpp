@@ -1,5 +1,7 @@
 #include <caffeine/audio/Wav.hpp>
+#include <caffeine/core/ScopeTimer.hpp>
 #include <caffeine/debug/Profiler.hpp>
+#include <caffeine/io/Pack.hpp>
 
 #include "audio/Rig.hpp"
 #include "audio/SystemCalls.hpp"
@@ -98,6 +100,31 @@ TEST_F(RealTime, StartingAndSteeringAnEffectNeverAllocates) {
     }
     EXPECT_EQ(counter.allocations(), 0U);
     EXPECT_GT(audio.stats().voicesStolen, 200U);
+}
+
+TEST_F(RealTime, NorDoesPlayingACachedEffectByAnyOfItsNames) {
+    const char* const names[] = {"a_distant_explosion", "sounds/a_distant_explosion",
+                                 "sounds/a_distant_explosion.caf"};
+    cook(names[2], both(noise(100)));
+    const IO::ManifestEntry entries[] = {
+        {.id = names[0], .path = names[2], .type = Assets::AssetType::Audio}};
+    must(IO::writePack(folder.path(), entries, folder / "game.pack"));
+    ASSERT_TRUE(assets.mountPack((folder / "game.pack").c_str()));
+    assets.loadSync<Assets::AudioClip>(names[0]);
+    audio.update(0);
+
+    Signal stereo(2 * 200);
+    const AllocationCounter counter;
+    for (const char* name : names) {
+        AudioSource* source = audio.playSFX(name);
+        source->stop();
+        source->play();
+        audio.render(stereo.data(), 200);
+        audio.update(0);
+    }
+    EXPECT_EQ(counter.allocations(), 0U);
+    EXPECT_GT(peakOf(stereo), 0.1f);
+    EXPECT_GT(assets.cacheStats().unreferencedBytes, 0U);
 }
 
 TEST_F(RealTime, TheGameMayHammerTheApiWhileTheMixerRuns) {
@@ -213,6 +240,42 @@ TEST_F(Device, AToneReachesIt) {
     const u32 rate = audio.sampleRate();
     audio.shutdown();
     expectTone(folder.read("heard.raw"), 440, rate);
+}
+
+TEST_F(Device, OneThatAppearsLaterIsUsed) {
+    set("SDL_AUDIO_DRIVER", "no-such-driver");
+    ASSERT_TRUE(audio.init());
+    playTone(440);
+    set("SDL_AUDIO_DISK_OUTPUT_FILE", folder / "heard.raw");
+    set("SDL_AUDIO_DRIVER", "disk");
+    ASSERT_TRUE(eventually(
+        [&] {
+            audio.update(0);
+            return audio.stats().hasDevice;
+        },
+        std::chrono::seconds(20)));
+    ASSERT_TRUE(runUntil([&] { return std::filesystem::file_size(folder / "heard.raw") > 65536; }));
+    audio.shutdown();
+    const std::string heard = folder.read("heard.raw");
+    Signal stereo(heard.size() / sizeof(f32));
+    std::memcpy(stereo.data(), heard.data(), stereo.size() * sizeof(f32));
+    EXPECT_NEAR(peakOf(stereo), 0.5f, 0.01f);
+}
+
+TEST_F(Device, AStopAtABreakpointSkipsNothingAndKeepsIt) {
+    // In a child, as a shell would take a stopped test program for a suspended job.
+    const auto stopAndGoOn = [&] {
+        set("SDL_AUDIO_DRIVER", "dummy");
+        audio.init();
+        runFor(0.05);
+        const ScopeTimer timer;
+        const u64 before = audio.stats().framesMixed;
+        runProcess({"sh", "-c", "kill -STOP $PPID; sleep 1.2; kill -CONT $PPID"});
+        runFor(0.05);
+        const f64 mixed = static_cast<f64>(audio.stats().framesMixed - before) / audio.sampleRate();
+        return mixed > timer.elapsedSeconds() - 1.0 || timesLogged("is gone") > 0;
+    };
+    EXPECT_EXIT(std::_Exit(stopAndGoOn()), ::testing::ExitedWithCode(0), "");
 }
 
 // Needs the pulseaudio and pulseaudio-utils packages. It starts a server of its own.

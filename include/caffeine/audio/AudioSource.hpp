@@ -11,6 +11,8 @@ namespace Caffeine::Audio {
 class SourcePool;
 class Voice;
 
+using ClipHandle = Assets::AssetHandle<Assets::AudioClip>;
+
 inline constexpr f32 kMinPitch = 1.0f / 16.0f;
 inline constexpr f32 kMaxPitch = 16.0f;
 
@@ -40,8 +42,8 @@ struct PlayOptions {
 /// is the least important in a full pool, it may be given to another: to control a sound in later
 /// frames, keep its handle().
 ///
-/// For the thread that calls the AudioSystem. No method waits or allocates. Changes are heard from
-/// the mixer's next block, through a 10 ms ramp. Values are clamped to their ranges, and a NaN is
+/// For the thread that calls the AudioSystem. No method allocates or waits for the mixer. Changes are
+/// heard from the mixer's next block, through a 10 ms ramp. Values are clamped to their ranges, and a NaN is
 /// ignored.
 class AudioSource {
 public:
@@ -49,7 +51,8 @@ public:
     AudioSource(const AudioSource&) = delete;
     AudioSource& operator=(const AudioSource&) = delete;
 
-    /// Resumes a paused sound, or plays a stopped one again if its clip is still in memory.
+    /// Resumes a paused sound, or plays a stopped one again if its clip is still in memory or
+    /// loading.
     void play();
     void pause();
     /// Frees the source.
@@ -90,6 +93,8 @@ private:
     f32 audibility() const { return m_state == State::Playing ? volume() : 0.0f; }
     u32 startFrame() const;
     void setClip(const AudioClip& clip, std::shared_ptr<const void> owner);
+    void startAsset(ClipHandle asset, bool fadesIn);
+    void followAsset();
     void startTake(bool fadesIn);
     void send();
     void hearFrom(Vec2 listener);
@@ -106,9 +111,11 @@ private:
 
     /// Has no data while the asset is loading.
     AudioClip m_clip;
-    Assets::AssetHandle<Assets::AudioClip> m_asset;
+    ClipHandle m_asset;
     /// Keeps the clip's bytes alive while it plays. Null for bytes that the game keeps alive.
     std::shared_ptr<const void> m_owner;
+    /// What those two were, for play() after the end.
+    ClipHandle::Weak m_lastAsset;
     std::optional<std::weak_ptr<const void>> m_lastOwner;
 
     f32 m_volume = 1.0f;

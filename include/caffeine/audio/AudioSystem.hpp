@@ -9,7 +9,6 @@ class EventBus;
 
 namespace Caffeine::Audio {
 
-using ClipHandle = Assets::AssetHandle<Assets::AudioClip>;
 using MusicHandle = Assets::AssetHandle<Assets::AudioStream>;
 
 struct MusicOptions {
@@ -48,7 +47,7 @@ public:
     AudioSystem& operator=(const AudioSystem&) = delete;
 
     /// Starts mixing to the default device; call it from the main thread. With no device it warns,
-    /// and mixes in silence at the same pace. Fails only if it is running already, or for counts
+    /// and mixes in silence at the same pace until there is one. Fails only if it is running already, or for counts
     /// over the limits. `musicChannelCount` tracks can sound at once, and a crossfade takes two.
     bool init(u32 sfxChannelCount = 32, u32 musicChannelCount = 2);
     /// Starts with no device and no clock: time passes only in render().
@@ -83,8 +82,8 @@ public:
     AudioSource* playSFX(const AudioClip* clip, const PlayOptions& options);
     AudioSource* playSFXAt(const AudioClip* clip, Vec2 worldPos, f32 maxDistance = 500.0f);
 
-    /// The voice keeps this version of the asset alive. One that is still loading starts in the
-    /// update() after it has loaded.
+    /// The voice keeps the asset alive. One that is still loading starts in the update() after it
+    /// has loaded.
     AudioSource* playSFX(const ClipHandle& clip, f32 volume = 1.0f, f32 pan = 0.0f);
     AudioSource* playSFX(const ClipHandle& clip, const PlayOptions& options);
     AudioSource* playSFXAt(const ClipHandle& clip, Vec2 worldPos, f32 maxDistance = 500.0f);
@@ -113,6 +112,7 @@ public:
     void seekMusic(f64 seconds);
     /// Seconds into the latest track, as far as it has been mixed; 0 without one.
     f64 musicTime() const;
+    /// 0 while the latest track is loading.
     f64 musicDuration() const;
 
     /// `forward` is kept for the game, and changes nothing that is heard.
@@ -141,9 +141,9 @@ public:
     /// For effects. Music always uses the sinc.
     void setResampler(Resampler resampler);
 
-    /// Call it once a frame. It starts sounds whose assets have loaded, releases those of sounds
-    /// that are over, gives voices to emitters and looks for a lost device. The mixer keeps its own
-    /// time, so `dt` does not move sounds on.
+    /// Call it once a frame. It starts sounds whose assets have loaded, moves loops and music to
+    /// those that were reloaded, releases those of sounds that are over, gives voices to emitters
+    /// and looks for a missing device. The mixer keeps its own time, so `dt` does not move sounds on.
     void update(f64 dt);
 
     bool isInitialized() const;
