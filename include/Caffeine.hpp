@@ -18,10 +18,15 @@
 #include <caffeine/debug/LogSystem.hpp>
 #include <caffeine/debug/Profiler.hpp>
 #include <caffeine/events/EventBus.hpp>
+#include <caffeine/io/BlobLoader.hpp>
+#include <caffeine/io/CafTypes.hpp>
+#include <caffeine/io/Pack.hpp>
 #include <caffeine/platform/Window.hpp>
 #include <caffeine/render/Camera2D.hpp>
 #include <caffeine/render/Canvas.hpp>
 #include <caffeine/render/CommandBuffer.hpp>
 #include <caffeine/render/DebugDraw.hpp>
+#include <caffeine/render/GpuMesh.hpp>
 #include <caffeine/render/LiveTexture.hpp>
+#include <caffeine/render/OrbitCamera.hpp>
 #include <caffeine/threading/JobSystem.hpp>

@@ -60,7 +60,7 @@ AssetCache::AssetCache(Catalog catalog, u64 maxBytes, ReadObserver beforeRead)
       m_catalog(std::make_shared<Catalog>(std::move(catalog))) {}
 
 Detail::Lease AssetCache::request(std::string_view name, const Detail::AssetKind& kind,
-                                     Threading::JobSystem* jobs) {
+                                  Threading::JobSystem* jobs) {
     Detail::Lease slot; // must outlive the lock, as dropping it takes that
     Lock lock(m_mutex);
     const EntryPtr entry = findOrAdd(lock, name, kind);

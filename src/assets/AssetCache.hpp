@@ -21,7 +21,8 @@ public:
     AssetCache(Catalog catalog, u64 maxBytes, ReadObserver beforeRead);
 
     /// Loads on `jobs`, or before it returns if that is null.
-    Detail::Lease request(std::string_view name, const Detail::AssetKind& kind, Threading::JobSystem* jobs);
+    Detail::Lease request(std::string_view name, const Detail::AssetKind& kind,
+                          Threading::JobSystem* jobs);
     Detail::Lease find(u32 id, const Detail::AssetKind& kind);
     /// For whoever has brought a slot's count of leases to zero.
     void release(const std::shared_ptr<Detail::AssetSlot>& slot);

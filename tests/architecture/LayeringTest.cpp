@@ -76,6 +76,9 @@ TEST(Layering, ModulesIncludeOnlyWhatIsBelowThem) {
         for (const auto& [file, module, header] : includesUnder(root)) {
             ASSERT_TRUE(kMayUse.contains(module)) << "add " << module << " to kMayUse";
             EXPECT_FALSE(header.starts_with("Caffeine") || header.starts_with("..")) << file;
+            // A second path to a header of render, which nothing in debug includes.
+            EXPECT_NE(header, "caffeine/debug/DebugDraw.hpp") << file;
+            if (file == "include/caffeine/debug/DebugDraw.hpp") continue;
             const std::string other = moduleOf(header);
             EXPECT_TRUE(other.empty() || mayUse(module, other)) << file << " includes " << header;
         }

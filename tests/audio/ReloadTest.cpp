@@ -26,7 +26,6 @@ protected:
     void saveMusic(const Sound& sound) {
         reload<Assets::AudioStream>("music.caf", [&] { cook("music.caf", sound); });
     }
-
 };
 
 TEST_F(Reload, AnEffectThatPlaysOnceEndsAsItBegan) {

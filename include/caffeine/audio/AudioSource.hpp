@@ -42,9 +42,9 @@ struct PlayOptions {
 /// is the least important in a full pool, it may be given to another: to control a sound in later
 /// frames, keep its handle().
 ///
-/// For the thread that calls the AudioSystem. No method allocates or waits for the mixer. Changes are
-/// heard from the mixer's next block, through a 10 ms ramp. Values are clamped to their ranges, and a NaN is
-/// ignored.
+/// For the thread that calls the AudioSystem. No method allocates or waits for the mixer. Changes
+/// are heard from the mixer's next block, through a 10 ms ramp. Values are clamped to their ranges,
+/// and a NaN is ignored.
 class AudioSource {
 public:
     AudioSource() = default;

@@ -47,8 +47,9 @@ public:
     AudioSystem& operator=(const AudioSystem&) = delete;
 
     /// Starts mixing to the default device; call it from the main thread. With no device it warns,
-    /// and mixes in silence at the same pace until there is one. Fails only if it is running already, or for counts
-    /// over the limits. `musicChannelCount` tracks can sound at once, and a crossfade takes two.
+    /// and mixes in silence at the same pace until there is one. Fails only if it is running
+    /// already, or for counts over the limits. `musicChannelCount` tracks can sound at once, and a
+    /// crossfade takes two.
     bool init(u32 sfxChannelCount = 32, u32 musicChannelCount = 2);
     /// Starts with no device and no clock: time passes only in render().
     bool initOffline(u32 sampleRate, u32 sfx = 32, u32 music = 2);
@@ -143,7 +144,8 @@ public:
 
     /// Call it once a frame. It starts sounds whose assets have loaded, moves loops and music to
     /// those that were reloaded, releases those of sounds that are over, gives voices to emitters
-    /// and looks for a missing device. The mixer keeps its own time, so `dt` does not move sounds on.
+    /// and looks for a missing device. The mixer keeps its own time, so `dt` does not move sounds
+    /// on.
     void update(f64 dt);
 
     bool isInitialized() const;

@@ -48,7 +48,7 @@ public:
 
     struct ScopeStats {
         const char* name;
-        u64 callCount;
+        unsigned long long callCount; ///< 64 bits, of the type that printf's %llu takes.
         f64 totalMs;
         f64 avgMs;
         f64 minMs;

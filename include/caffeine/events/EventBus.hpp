@@ -160,7 +160,7 @@ private:
     u32 typeId() const {
         // A plugin with a private copy of Caffeine must use the ids of whoever made the bus.
         if (m_registry != &registerEventType) [[unlikely]]
-            return m_registry(typeid(T));
+            return m_registry(Detail::typeOf<T>());
         return eventTypeId<T>();
     }
 

@@ -10,10 +10,26 @@ namespace Caffeine::Events {
 /// Any thread may call it.
 u32 registerEventType(const std::type_info& type);
 
+namespace Detail {
+
+/// Lets a program without RTTI include these headers, as long as it neither publishes nor
+/// subscribes.
+template <typename T>
+const std::type_info& typeOf() {
+#ifdef __cpp_rtti
+    return typeid(T);
+#else
+    static_assert(sizeof(T) == 0, "code that publishes or subscribes needs RTTI");
+    __builtin_unreachable();
+#endif
+}
+
+} // namespace Detail
+
 /// A small number, counted from 0, that stands for T in this run of the program.
 template <typename T>
 u32 eventTypeId() {
-    static const u32 id = registerEventType(typeid(T));
+    static const u32 id = registerEventType(Detail::typeOf<T>());
     return id;
 }
 
