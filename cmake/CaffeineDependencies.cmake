@@ -16,7 +16,7 @@ macro(caffeine_find_tools_dependencies mode)
     pkg_check_modules(CaffeineToolsLibs ${mode} IMPORTED_TARGET
         libhwy libdeflate libzstd libcrypto tomlplusplus
         spng libjpeg libwebp
-        sndfile flac libmpg123 soxr vorbisenc vorbisfile vorbis ogg
+        sndfile flac libmpg123 opus soxr vorbisenc vorbisfile vorbis ogg
         draco)
     find_package(meshoptimizer CONFIG ${mode})
     # glslang's own package file uses this one without finding it.

@@ -12,6 +12,7 @@
 
 #include <FLAC/format.h>
 #include <mpg123.h>
+#include <opus.h>
 #include <sndfile.h>
 #include <soxr.h>
 #include <vorbis/codec.h>
@@ -25,7 +26,7 @@ using Assets::AudioFormat;
 using Assets::AudioMetadata;
 
 /// Raise this when the same source and options cook to other bytes.
-constexpr u32 kAudioRevision = 1;
+constexpr u32 kAudioRevision = 2;
 constexpr u32 kMinTargetSampleRate = 1000;
 
 Option sampleRateOption(u32& field) {
@@ -125,9 +126,9 @@ Result<Buffer> makePayload(Sound::SoundDecoder& decoder, const AudioMetadata& so
         context.note(fmt::format("{} channels are mixed down to {}", source.speakers.size(),
                                  sound.channels));
     }
-    if (source.isPlayableVorbis && sound.audioFormat() == AudioFormat::Vorbis &&
+    if (!source.playableVorbis.empty() && sound.audioFormat() == AudioFormat::Vorbis &&
         source.speakers.size() == sound.channels && options.normalizeGain == 0) {
-        if (source.sampleRate == sound.sampleRate) return Buffer::copyOf(context.source);
+        if (source.sampleRate == sound.sampleRate) return Buffer::copyOf(source.playableVorbis);
         context.note(fmt::format("encoded again to go from {} Hz to {} Hz; with a sample-rate of "
                                  "\"source\" it is stored as it is",
                                  source.sampleRate, sound.sampleRate));
@@ -142,13 +143,13 @@ std::unique_ptr<Cooker> AudioCooker::clone() const {
 }
 
 std::vector<std::string> AudioCooker::extensions() const {
-    return {".wav", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".aif", ".aiff"};
+    return {".wav", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".aif", ".aiff", ".aifc"};
 }
 
 std::string AudioCooker::version() const {
-    return fmt::format("{}; {}; libFLAC {}; libmpg123 API {}; {}; {}", kAudioRevision,
+    return fmt::format("{}; {}; libFLAC {}; libmpg123 API {}; {}; {}; {}", kAudioRevision,
                        sf_version_string(), FLAC__VERSION_STRING, MPG123_API_VERSION,
-                       vorbis_version_string(), soxr_version());
+                       vorbis_version_string(), opus_get_version_string(), soxr_version());
 }
 
 std::vector<Option> AudioCooker::options() {

@@ -7,7 +7,7 @@
 
 namespace Caffeine::Tools::Sound {
 
-Result<OggLayout> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& visit) {
+Result<bool> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& visit) {
     constexpr long kFeedBytes = 1 << 16;
     ogg_sync_state sync{};
     ogg_stream_state stream{};
@@ -16,10 +16,9 @@ Result<OggLayout> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& vi
     const std::unique_ptr<ogg_stream_state, decltype(&ogg_stream_clear)> streamOwner(
         &stream, ogg_stream_clear);
 
-    OggLayout layout;
     IO::ByteCursor cursor{file};
     usize checkedBytes = 0;
-    bool skippedBytes = false;
+    bool isFinished = false;
     const auto damage = [&] {
         return failure("the Ogg stream is damaged or cut short at byte {}", checkedBytes);
     };
@@ -32,27 +31,19 @@ Result<OggLayout> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& vi
             ogg_sync_wrote(&sync, static_cast<long>(cursor.read(room, kFeedBytes)));
             continue;
         }
-        if (size < 0) {
-            skippedBytes = true;
-            continue;
-        }
-        if (skippedBytes && !(layout.isFinished && ogg_page_bos(&page))) return damage();
-        skippedBytes = false;
-        if (ogg_page_bos(&page) && layout.streams++ == 0) {
-            ogg_stream_init(&stream, ogg_page_serialno(&page));
-        }
-        // This refuses the pages of the other streams.
-        ogg_stream_pagein(&stream, &page);
+        if (size < 0) return damage();
+        if (checkedBytes == 0) ogg_stream_init(&stream, ogg_page_serialno(&page));
+        if (ogg_stream_pagein(&stream, &page) != 0) return damage();
         ogg_packet packet;
         while (const int outcome = ogg_stream_packetout(&stream, &packet)) {
             if (outcome < 0) return damage();
             visit(packet);
         }
         checkedBytes += size;
-        layout.isFinished = ogg_page_eos(&page) != 0;
+        isFinished = ogg_page_eos(&page) != 0;
     }
-    if (!layout.isFinished && checkedBytes != file.size()) return damage();
-    return layout;
+    if (checkedBytes != file.size()) return damage();
+    return isFinished;
 }
 
 } // namespace Caffeine::Tools::Sound

@@ -9,15 +9,10 @@
 
 namespace Caffeine::Tools::Sound {
 
-struct OggLayout {
-    u32 streams = 0;
-    bool isFinished = false; ///< Whether the last page marks the end of its stream.
-};
-
 inline constexpr const char* kUnfinishedOgg = "the Ogg stream has no end mark; it may be cut short";
 
-/// Checks every page's checksum, and that none of the first stream's is missing, and gives each
-/// packet of that stream to `visit`. Bytes after the end, such as an ID3 tag, are ignored.
-Result<OggLayout> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& visit);
+/// Checks that none of one stream's pages is damaged or missing, and gives each packet to `visit`.
+/// Returns whether the last page marks the end of the stream.
+Result<bool> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& visit);
 
 } // namespace Caffeine::Tools::Sound

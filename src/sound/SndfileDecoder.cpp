@@ -1,7 +1,5 @@
 #include "core/Failure.hpp"
 #include "io/ByteCursor.hpp"
-#include "sound/Comments.hpp"
-#include "sound/OggPages.hpp"
 #include "sound/WaveChunks.hpp"
 
 #include <sndfile.h>
@@ -11,23 +9,44 @@
 namespace Caffeine::Tools::Sound {
 namespace {
 
+/// Reads two runs of bytes as one file.
+struct JoinedCursor {
+    std::string head;
+    Bytes rest;
+    i64 position = 0;
+
+    i64 size() const { return std::ssize(head) + std::ssize(rest); }
+
+    i64 seek(i64 offset, int origin) {
+        const i64 from = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? position : size();
+        return offset < -from ? -1 : position = from + std::min(offset, size() - from);
+    }
+
+    i64 read(u8* into, i64 wanted) {
+        i64 done = 0;
+        i64 start = 0;
+        for (const Bytes run : {asBytes(head), rest}) {
+            IO::ByteCursor cursor{run};
+            if (cursor.seek(position + done - start, SEEK_SET) >= 0) {
+                done += static_cast<i64>(cursor.read(into + done, wanted - done));
+            }
+            start += std::ssize(run);
+        }
+        position += done;
+        return done;
+    }
+};
+
 class SndfileDecoder final : public SoundDecoder {
 public:
     /// Leaves the speakers and the loop to the caller.
-    Status open(Bytes file) {
-        m_cursor = {file};
+    Status open(std::string head, Bytes rest) {
+        m_cursor = {std::move(head), rest};
         CF_TRY(rewind());
         info.sampleRate = m_format.samplerate;
         info.frames = m_format.frames;
         m_block.resize(kBlockFrames * std::min(channels(), kMaxChannels));
         return {};
-    }
-
-    /// Opens a copy of `file` in which the size at `sizeOffset` reaches to the end.
-    Status openUnsized(Bytes file, usize sizeOffset) {
-        m_repaired = Buffer::copyOf(file);
-        std::fill_n(&m_repaired[sizeOffset], sizeof(u32), u8{0xFF});
-        return open(m_repaired);
     }
 
     u32 channels() const { return m_format.channels; }
@@ -42,14 +61,14 @@ public:
 
     Status rewind() override {
         SF_VIRTUAL_IO callbacks{
-            [](void* cursor) { return static_cast<sf_count_t>(from(cursor).bytes.size()); },
+            [](void* cursor) { return from(cursor).size(); },
             [](sf_count_t offset, int origin, void* cursor) {
                 return from(cursor).seek(offset, origin);
             },
             [](void* into, sf_count_t size, void* cursor) {
-                return static_cast<sf_count_t>(from(cursor).read(into, size));
+                return from(cursor).read(static_cast<u8*>(into), size);
             },
-            nullptr, [](void* cursor) { return static_cast<sf_count_t>(from(cursor).position); }};
+            nullptr, [](void* cursor) { return from(cursor).position; }};
         m_file.reset();
         m_cursor.position = 0;
         m_format = {};
@@ -70,34 +89,13 @@ public:
     }
 
 private:
-    static IO::ByteCursor& from(void* cursor) { return *static_cast<IO::ByteCursor*>(cursor); }
+    static JoinedCursor& from(void* cursor) { return *static_cast<JoinedCursor*>(cursor); }
 
-    Buffer m_repaired;
-    IO::ByteCursor m_cursor;
+    JoinedCursor m_cursor;
     SF_INFO m_format{};
     std::vector<f32> m_block;
     std::unique_ptr<SNDFILE, decltype(&sf_close)> m_file{nullptr, sf_close};
 };
-
-/// After its name, the packet has the encoder's name, a count and the comments, each with its size.
-Comments readOpusTags(Bytes packet) {
-    const auto take = [&packet](usize size) {
-        const Bytes taken = packet.first(std::min(size, packet.size()));
-        packet = packet.subspan(taken.size());
-        return taken;
-    };
-    const auto takeNumber = [&take] {
-        const Bytes digits = take(sizeof(u32));
-        return digits.size() == sizeof(u32) ? loadUnaligned<u32>(digits.data()) : 0;
-    };
-    take(std::strlen("OpusTags"));
-    take(takeNumber());
-    Comments comments;
-    for (u32 count = takeNumber(); count > 0 && !packet.empty(); --count) {
-        comments.add(asText(take(takeNumber())));
-    }
-    return comments;
-}
 
 } // namespace
 
@@ -110,8 +108,7 @@ OpenedSound openWave(Bytes file, CookContext& context) {
         return decoder;
     }
     auto decoder = std::make_unique<SndfileDecoder>();
-    CF_TRY(chunks->unsetSizeOffset ? decoder->openUnsized(file, chunks->unsetSizeOffset)
-                                   : decoder->open(file));
+    CF_TRY(decoder->open(chunks->head, chunks->data));
     SoundInfo& info = decoder->info;
     info.speakers = waveSpeakers(decoder->channels(), chunks->channelMask);
     info.loop = asText(file).starts_with("FORM") ? decoder->instrumentLoop() : chunks->loop;
@@ -120,25 +117,6 @@ OpenedSound openWave(Bytes file, CookContext& context) {
         info.frames - chunks->adpcmFrames < 2 * u64{chunks->adpcmBlockFrames}) {
         info.frames = chunks->adpcmFrames;
     }
-    return {std::move(decoder)};
-}
-
-OpenedSound openOpus(Bytes file, CookContext& context) {
-    // Opus counts frames at this rate, whatever rate it is decoded at.
-    constexpr u32 kOpusClockRate = 48000;
-    Comments comments;
-    const auto layout = scanOgg(file, [&](ogg_packet& packet) {
-        if (packet.packetno == 1) comments = readOpusTags(Bytes(packet.packet, packet.bytes));
-    });
-    CF_TRY(layout);
-    if (layout->streams != 1)
-        return failure("the file has {} streams; export it as one", layout->streams);
-    if (!layout->isFinished) context.warn(kUnfinishedOgg);
-
-    auto decoder = std::make_unique<SndfileDecoder>();
-    CF_TRY(decoder->open(file));
-    decoder->info.speakers = vorbisSpeakers(decoder->channels());
-    decoder->info.loop = comments.loop(decoder->info, kOpusClockRate, context);
     return {std::move(decoder)};
 }
 

@@ -24,27 +24,19 @@ Bytes withoutId3Tags(Bytes file) {
     return file;
 }
 
-OpenedSound openOgg(Bytes file, CookContext& context) {
-    constexpr usize kSegmentCountOffset = 26;
-    const usize packetOffset = file.size() > kSegmentCountOffset
-                                   ? kSegmentCountOffset + 1 + file[kSegmentCountOffset]
-                                   : file.size();
-    const std::string_view packet = asText(file).substr(std::min(packetOffset, file.size()));
-    if (packet.starts_with("OpusHead")) return openOpus(file, context);
-    if (packet.starts_with("\177FLAC")) return openFlac(file);
-    return openVorbis(file);
-}
-
 OpenedSound openByContent(CookContext& context) {
     const Bytes file = withoutId3Tags(context.source);
     const std::string_view magic = asText(file).substr(0, 4);
     if (magic == "OggS") return openOgg(file, context);
     if (magic == "fLaC") return openFlac(file);
-    for (const char* container : {"RIFF", "RIFX", "RF64", "riff", "FORM"}) {
+    for (const char* container : {"RIFF", "RIFX", "RF64", "BW64", "riff", "FORM"}) {
         if (magic == container) return openWave(file, context);
     }
     if (asText(file).substr(0, 8).ends_with("ftyp")) {
         return failure("this is an MP4 (AAC) file, whatever its name; export it as WAV or FLAC");
+    }
+    if (magic == "\x1A\x45\xDF\xA3") {
+        return failure("this is a WebM file, whatever its name; export it as WAV or FLAC");
     }
     // MPEG audio has no header, and may start with padding or in the middle of a frame.
     const bool startsWithSync = file.size() > 1 && file[0] == 0xFF && file[1] >= 0xE0;

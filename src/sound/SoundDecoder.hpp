@@ -26,8 +26,9 @@ struct SoundInfo {
     std::vector<Speaker> speakers; ///< One for each channel.
     u64 frames = 0;                ///< A file that decodes to fewer is damaged.
     std::optional<Loop> loop;
-    /// Whether the file is one whole, checked Vorbis stream, which the runtime can play as it is.
-    bool isPlayableVorbis = false;
+    /// The sound as one whole, checked Vorbis stream, which the runtime can play as it is; else
+    /// empty. Valid while the decoder lives.
+    Bytes playableVorbis;
 };
 
 /// Reads one sound from borrowed bytes, a block at a time. For one thread at a time.
@@ -58,8 +59,10 @@ OpenedSound openSound(CookContext& context);
 
 OpenedSound openFlac(Bytes file);
 OpenedSound openMp3(Bytes file);
+OpenedSound openOgg(Bytes file, CookContext& context);
+/// These two take the pages of one Ogg stream.
 OpenedSound openVorbis(Bytes file);
-OpenedSound openOpus(Bytes file, CookContext& context);
+OpenedSound openOpus(Bytes file);
 /// WAV, AIFF and their relatives.
 OpenedSound openWave(Bytes file, CookContext& context);
 

@@ -42,24 +42,17 @@ public:
         m_bytes = file;
         CF_TRY(rewind());
         const vorbis_info& format = *ov_info(m_file.get(), 0);
-        for (int link = 1; link < ov_streams(m_file.get()); ++link) {
-            const vorbis_info& other = *ov_info(m_file.get(), link);
-            if (other.rate != format.rate || other.channels != format.channels) {
-                return failure("the file chains Vorbis streams of different rates or channels");
-            }
-        }
         info.sampleRate = static_cast<u32>(format.rate);
         info.speakers = vorbisSpeakers(format.channels);
-
         info.frames = ov_pcm_total(m_file.get(), -1);
         return {};
     }
 
     Status survey(CookContext& context) override {
         VorbisClock clock(*ov_info(m_file.get(), 0));
-        const auto layout = scanOgg(m_bytes, [&](ogg_packet& packet) { clock.add(packet); });
-        CF_TRY(layout);
-        if (!layout->isFinished) context.warn(kUnfinishedOgg);
+        const auto isFinished = scanOgg(m_bytes, [&](ogg_packet& packet) { clock.add(packet); });
+        CF_TRY(isFinished);
+        if (!*isFinished) context.warn(kUnfinishedOgg);
         // Codebooks are checked only once decoding starts.
         CF_TRY(next());
         const u64 stated = info.frames;
@@ -67,7 +60,7 @@ public:
         if (info.frames != stated)
             context.warn(
                 fmt::format("the Vorbis stream claims {} frames, but has {}", stated, info.frames));
-        info.isPlayableVorbis = layout->streams == 1 && info.frames == stated;
+        if (info.frames == stated) info.playableVorbis = m_bytes;
 
         Comments comments;
         const vorbis_comment& list = *ov_comment(m_file.get(), 0);
@@ -78,13 +71,7 @@ public:
         return {};
     }
 
-    Status rewind() override {
-        CF_TRY(m_file.open(m_bytes));
-        // Opening a chain leaves the decoder past its first stream, if that is one page long.
-        if (ov_streams(m_file.get()) > 1 && ov_pcm_seek(m_file.get(), 0) != 0)
-            return failure("the chain of Vorbis streams is damaged");
-        return {};
-    }
+    Status rewind() override { return m_file.open(m_bytes); }
 
     Result<Samples> next() override {
         f32** planes = nullptr;

@@ -2,6 +2,7 @@
 
 #include "core/Failure.hpp"
 
+#include <array>
 #include <limits>
 
 namespace Caffeine::Tools::Sound {
@@ -14,6 +15,7 @@ enum WaveFormatTag : u16 {
     kWavePcm = 0x01,
     kWaveMsAdpcm = 0x02,
     kWaveImaAdpcm = 0x11,
+    kWaveMpeg = 0x50,
     kWaveMp3 = 0x55,
     kWaveExtensible = 0xFFFE
 };
@@ -60,11 +62,43 @@ Status checkDataSize(u64 claimed, u64 present, CookContext& context) {
     return {};
 }
 
-void readFormatChunk(const ChunkFields& fields, WaveChunks& chunks) {
-    const auto tag = fields.at<u16>(0);
-    chunks.holdsMp3 = tag == kWaveMp3;
-    if (tag == kWaveExtensible) chunks.channelMask = fields.at<u32>(20);
-    if (tag == kWaveMsAdpcm || tag == kWaveImaAdpcm) chunks.adpcmBlockFrames = fields.at<u16>(18);
+/// Returns the chunk's body as libsndfile takes it, which for ADPCM is not in the extensible form.
+std::string readFormatChunk(const ChunkFields& fields, WaveChunks& chunks) {
+    constexpr usize kPlainBytes = 16;
+    constexpr usize kExtensibleBytes = 40;
+    std::string body(asText(fields.bytes));
+    const bool isExtensible = fields.at<u16>(0) == kWaveExtensible;
+    const auto tag = fields.at<u16>(isExtensible ? 24 : 0);
+    chunks.holdsMp3 = tag == kWaveMp3 || tag == kWaveMpeg;
+    if (isExtensible) chunks.channelMask = fields.at<u32>(20);
+    if (tag != kWaveMsAdpcm && tag != kWaveImaAdpcm) return body;
+    if (isExtensible && body.size() > kExtensibleBytes) {
+        const auto extraBytes = static_cast<u16>(body.size() - kExtensibleBytes);
+        body.replace(kPlainBytes, kExtensibleBytes - kPlainBytes, asText(bytesOf(extraBytes)));
+        body.replace(0, sizeof tag, asText(bytesOf(tag)));
+    }
+    chunks.adpcmBlockFrames = ChunkFields{asBytes(body), fields.isBigEndian}.at<u16>(18);
+    return body;
+}
+
+/// All that a WAV file needs before its samples.
+std::string plainWaveHead(std::string format, u64 dataBytes, bool isBigEndian) {
+    const auto sizeField = [&](u64 size) {
+        std::string digits(asText(bytesOf(static_cast<u32>(std::min<u64>(size, UINT32_MAX)))));
+        if (isBigEndian) std::reverse(digits.begin(), digits.end());
+        return digits;
+    };
+    format.resize(alignUp(format.size(), 2));
+    const std::string chunks =
+        "fmt " + sizeField(format.size()) + format + "data" + sizeField(dataBytes);
+    const u64 formBytes = 4 + chunks.size() + dataBytes;
+    if (formBytes < UINT32_MAX) {
+        return (isBigEndian ? "RIFX" : "RIFF") + sizeField(formBytes) + "WAVE" + chunks;
+    }
+    constexpr usize kSizesBytes = 28;
+    const std::array<u64, 4> sizes{formBytes + kChunkHeaderBytes + kSizesBytes, dataBytes};
+    return "RF64" + sizeField(formBytes) + "WAVEds64" + sizeField(kSizesBytes) +
+           std::string(asText(bytesOf(sizes)).substr(0, kSizesBytes)) + chunks;
 }
 
 void readSamplerChunk(const ChunkFields& fields, WaveChunks& chunks, CookContext& context) {
@@ -84,32 +118,35 @@ void readSamplerChunk(const ChunkFields& fields, WaveChunks& chunks, CookContext
 Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context) {
     const std::string_view magic = asText(file).substr(0, 4);
     const bool isBigEndian = magic == "RIFX" || magic == "FORM";
-    WaveChunks chunks;
+    WaveChunks chunks{.data = file};
     if (magic == "riff") return chunks;
 
     bool hasSound = false;
+    std::string format;
     u64 longDataSize = 0;
     for (usize offset = kFormHeaderBytes; offset + kChunkHeaderBytes <= file.size();) {
         const std::string_view name = asText(file.subspan(offset, 4));
         const Bytes rest = file.subspan(offset + kChunkHeaderBytes);
         u64 size = ChunkFields{file, isBigEndian}.at<u32>(offset + 4);
-        if (name == "data" || name == "SSND") {
+        const bool isSound = !hasSound && (name == "data" || name == "SSND");
+        if (isSound) {
             hasSound = true;
             if (longDataSize != 0) {
                 size = longDataSize;
             } else if (isPlaceholderSize(size, rest)) {
                 context.warn("the header does not give the sound's length, so it runs to the end "
                              "of the file");
-                chunks.unsetSizeOffset = offset + 4;
                 size = rest.size();
+                chunks.head = std::string(asText(file.first(offset + 4))) + "\xFF\xFF\xFF\xFF";
+                chunks.data = rest;
             }
             CF_TRY(checkDataSize(size, rest.size(), context));
         }
         const ChunkFields fields{rest.first(std::min<u64>(size, rest.size())), isBigEndian};
-        if (name == "data") chunks.data = fields.bytes;
+        if (isSound && name == "data") chunks.data = fields.bytes;
         if (name == "ds64") longDataSize = fields.at<u64>(8);
         if (name == "fact") chunks.adpcmFrames = fields.at<u32>(0);
-        if (name == "fmt ") readFormatChunk(fields, chunks);
+        if (name == "fmt " && format.empty()) format = readFormatChunk(fields, chunks);
         if (name == "smpl") readSamplerChunk(fields, chunks, context);
 
         offset += kChunkHeaderBytes + fields.bytes.size();
@@ -117,6 +154,9 @@ Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context) {
         if (size % 2 != 0 && !startsWithChunkName(file.subspan(offset))) ++offset;
     }
     if (!hasSound) return failure("the file is cut short or damaged: it has no chunk of sound");
+    if (magic == "FORM") return chunks;
+    if (format.empty()) return failure("the file is cut short or damaged: it has no fmt chunk");
+    chunks.head = plainWaveHead(std::move(format), chunks.data.size(), isBigEndian);
     if (chunks.adpcmBlockFrames == 0) chunks.adpcmFrames = 0;
     return chunks;
 }

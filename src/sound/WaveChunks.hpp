@@ -8,6 +8,9 @@ namespace Caffeine::Tools::Sound {
 
 /// What a WAV or AIFF file says that libsndfile leaves out, or passes over in silence.
 struct WaveChunks {
+    /// These two make a file that libsndfile reads. For a WAV file they are a plain header and the
+    /// samples, as it is strict about the order, padding and contents of chunks that it has no use for.
+    std::string head;
     Bytes data;
     bool holdsMp3 = false;
     u32 channelMask = 0;
@@ -15,11 +18,9 @@ struct WaveChunks {
     u32 adpcmFrames = 0;
     u32 adpcmBlockFrames = 0;
     std::optional<Loop> loop;
-    /// Where the data's 32-bit size is, if its writer never filled it in; otherwise 0.
-    usize unsetSizeOffset = 0;
 };
 
-/// Fails for a file that is cut short. Finds nothing in other kinds of file.
+/// Fails for a file that is cut short. Any other kind of file is all data.
 Result<WaveChunks> readWaveChunks(Bytes file, CookContext& context);
 
 /// A WAV file of a cooked sound's PCM, with its loop.

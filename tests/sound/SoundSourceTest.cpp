@@ -46,6 +46,29 @@ std::string claiming(std::string flac, u64 frames) {
     return flac;
 }
 
+/// The pages of an Ogg file, whose checksums `edit` need not keep right.
+std::vector<std::string> pagesOf(std::string ogg, const std::function<void(ogg_page&)>& edit = {}) {
+    std::vector<std::string> pages;
+    for (usize at = 0; at < ogg.size(); at += pages.back().size()) {
+        auto* start = reinterpret_cast<u8*>(&ogg[at]);
+        const long headerBytes = 27 + start[26];
+        ogg_page page{start, headerBytes, start + headerBytes,
+                      std::accumulate(start + 27, start + headerBytes, 0L)};
+        if (edit) edit(page);
+        ogg_page_checksum_set(&page);
+        pages.push_back(ogg.substr(at, page.header_len + page.body_len));
+    }
+    return pages;
+}
+
+std::string joined(const std::vector<std::string>& pages) {
+    return std::accumulate(pages.begin(), pages.end(), std::string());
+}
+
+std::string toOpus(const std::string& wave) {
+    return convertWith({"opusenc", "--max-delay", "100", "in.wav", "out.opus"}, wave);
+}
+
 } // namespace
 
 TEST(SoundSource, LosslessFormsGiveTheExactSamples) {
@@ -119,6 +142,41 @@ TEST(SoundSource, WaveWhoseWriterCouldNotSeekRunsToTheEnd) {
     }
 }
 
+TEST(SoundSource, WaveChunksMayComeInAnyOrderAndLackTheirPadding) {
+    const Wave<i16> wave = tone(1000);
+    const std::string format = wave.formatChunk();
+    const std::string data = chunk("data", wave.data());
+    const std::string unpadded = "iXML" + packed(3U) + "abc";
+    for (const std::string& chunks : {data + format, unpadded + format + unpadded + data,
+                                      chunk("PEAK", std::string(16, '\0')) + format + data}) {
+        EXPECT_EQ(must(cookSound(chunk("RIFF", "WAVE" + chunks))).samples, wave.samples);
+    }
+}
+
+TEST(SoundSource, Rf64AndBw64ThatWereStreamedRunToTheEnd) {
+    const Wave<i16> wave = tone(1000);
+    const std::string rest = packed(~0U) + "WAVE" + chunk("ds64", std::string(28, '\0')) +
+                             wave.formatChunk() + "data" + packed(~0U) + wave.data();
+    EXPECT_EQ(must(cookSound("RF64" + rest)).samples, wave.samples);
+    EXPECT_EQ(must(cookSound("BW64" + rest)).samples, wave.samples);
+}
+
+TEST(SoundSource, AdpcmMayBeExtensible) {
+    for (const char* codec : {"ms-adpcm", "ima-adpcm"}) {
+        const std::string plain =
+            convertWith({"sox", "in.wav", "-e", codec, "out.wav"}, tone(3000).file());
+        const auto size = loadUnaligned<u32>(asBytes(plain).data() + 16);
+        const std::string format = plain.substr(20, size);
+        const std::string extensible =
+            packed(u16{0xFFFE}) + format.substr(2, 14) +
+            packed(static_cast<u16>(size + 4), u16{4}, 4U) + format.substr(0, 2) +
+            packed(u16{0}, 0x00100000U, 0xAA000080U, 0x719B3800U) + format.substr(18);
+        const std::string chunks = chunk("fmt ", extensible) + plain.substr(20 + size);
+        EXPECT_EQ(must(cookSound(chunk("RIFF", "WAVE" + chunks))).samples,
+                  must(cookSound(plain)).samples);
+    }
+}
+
 TEST(SoundSource, FlacOfAnyDepth) {
     const Wave<i16> wave = tone(3000);
     Wave<i32> deep;
@@ -178,6 +236,65 @@ TEST(SoundSource, JoinedFilesAreReadWhole) {
 
     const std::string mp3 = convertWith({"lame", "in.wav", "out.mp3"}, wave);
     EXPECT_NEAR(must(cookSound(mp3 + mp3)).metadata.sampleCount, 42304, 2304);
+}
+
+TEST(SoundSource, OggOfAnyCodecMayBeJoinedToItself) {
+    const std::string wave = tone(9000, 48000).file();
+    for (const std::string& once :
+         {toVorbis(wave), toOpus(wave),
+          convertWith({"flac", "--ogg", "in.wav", "-o", "out.oga"}, wave)}) {
+        const std::vector<i16> half = must(cookSound(once)).samples;
+        std::vector<i16> twice = half;
+        twice.insert(twice.end(), half.begin(), half.end());
+        EXPECT_EQ(must(cookSound(joined({once, "TAG between", once}))).samples, twice);
+    }
+}
+
+TEST(SoundSource, OggKeepsOnlyItsSoundStream) {
+    const std::string wave = tone(9000).file();
+    const std::vector<std::string> cover = pagesOf(toVorbis(wave), [](ogg_page& page) {
+        page.header[14] = 7;
+        page.header[17] = 0x80;
+        std::memcpy(page.body, "\x80theora", 7);
+    });
+    const auto withCover = [&](const std::string& ogg) {
+        std::vector<std::string> pages = pagesOf(ogg);
+        pages.insert(pages.begin() + 1, cover.begin() + 1, cover.end());
+        return cover[0] + joined(pages);
+    };
+    const std::string opus = toOpus(wave);
+    EXPECT_EQ(must(cookSound(withCover(opus))).samples, must(cookSound(opus)).samples);
+
+    const std::string vorbis = toVorbis(wave);
+    const std::string id3v2 = "ID3" + packed(u16{3}, u8{0}, 0x00001000U) + std::string(1 << 18, 0);
+    for (const std::string& source : {withCover(vorbis), id3v2 + vorbis}) {
+        EXPECT_TRUE(
+            must(cookSound(source, {.format = AudioEncodeOptions::Format::OGG_VORBIS})).payload ==
+            vorbis);
+    }
+    EXPECT_TRUE(failsWith(cookSound(joined(cover)), "no Vorbis, Opus or FLAC stream"));
+}
+
+TEST(SoundSource, OpusThatWasCutStartsWhereItsStampsSay) {
+    const std::string opus = toOpus(tone(30000, 48000).file());
+    const auto restamped = [&](i64 shift) {
+        const auto pages = pagesOf(opus, [&](ogg_page& page) {
+            const i64 stamp = ogg_page_granulepos(&page) + shift;
+            if (ogg_page_pageno(&page) >= 2) std::memcpy(page.header + 6, &stamp, sizeof stamp);
+        });
+        return must(cookSound(joined(pages))).samples;
+    };
+    const std::vector<i16> whole = restamped(0);
+    ASSERT_EQ(whole.size(), 30000U);
+    EXPECT_EQ(restamped(100000), whole);
+    EXPECT_EQ(restamped(-7000), std::vector(whole.begin() + 7000, whole.end()));
+}
+
+TEST(SoundSource, OpusKeepsALowRate) {
+    const Wave<i16> wave = tone(5000, 16000);
+    const CookedSound sound = must(cookSound(toOpus(wave.file())));
+    EXPECT_EQ(sound.metadata.sampleRate, 16000U);
+    EXPECT_GT(signalToNoise(wave.samples, sound.samples), 15);
 }
 
 TEST(SoundSource, SurroundIsMixedBySpeakerInEveryFormat) {
@@ -304,11 +421,7 @@ TEST(BadSound, VorbisWithGoodChecksumsButABadCodebookIsNotStored) {
     std::string ogg = toVorbis(tone(5000).file());
     // The lengths of the first codebook's words, which must make a full tree.
     ogg[ogg.find("BCV") + 9] ^= 0x55;
-    auto* start = reinterpret_cast<u8*>(&ogg[ogg.find("OggS", 1)]);
-    const long headerBytes = 27 + start[26];
-    ogg_page page{start, headerBytes, start + headerBytes,
-                  std::accumulate(start + 27, start + headerBytes, 0L)};
-    ogg_page_checksum_set(&page);
+    ogg = joined(pagesOf(ogg));
     EXPECT_TRUE(failsWith(cookSound(ogg, {.format = AudioEncodeOptions::Format::OGG_VORBIS}),
                           "the Vorbis stream is damaged"));
 }
