@@ -11,6 +11,9 @@ namespace {
 using Assets::Bounds3D;
 using Assets::UvTransform;
 
+/// What instances may add up to, however small their files.
+constexpr u64 kFreePlacedBytes = u64{512} << 20;
+
 /// A few dozen pieces, however many placements there are.
 usize grainFor(const Assembly& assembly) {
     return assembly.placements.size() / 64 + 1;
@@ -79,6 +82,11 @@ Status layOut(const Model& model, Assembly& assembly) {
         if (geometry.hasTangents) assembly.attributes |= Assets::kMeshHasTangents;
     }
     if (indices == 0) return failure("the model has no triangles");
+    const u64 vertexBytes = sizeof(Vertex3D) + (hasColors ? sizeof(VertexColor) : 0) +
+                            (hasSecondUvs ? sizeof(Vec2) : 0);
+    const Status fits = checkExpansion(vertices * vertexBytes + indices * sizeof(u32),
+                                       model.sourceBytes, kFreePlacedBytes);
+    if (!fits) return fits.error().about("counting every instance");
     if (lacksTangents) assembly.attributes &= ~Assets::kMeshHasTangents;
     assembly.vertexCount = static_cast<u32>(vertices);
     assembly.lods.push_back({0, static_cast<u32>(indices), 0.0f});

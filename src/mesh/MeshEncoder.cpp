@@ -19,7 +19,7 @@ namespace Caffeine::Tools {
 namespace {
 
 /// Raise it with any change that can alter a cooked byte.
-constexpr u32 kMeshCookerRevision = 1;
+constexpr u32 kMeshCookerRevision = 2;
 
 std::string extensionOfSource(const CookContext& context) {
     return lowerCase(std::filesystem::path(context.fileName).extension().string());

@@ -7,10 +7,26 @@
 
 namespace Caffeine::Tools::Meshes {
 
+namespace {
+
+/// Of a whole path from another machine, at most this many folders are looked for on this one.
+constexpr int kMostFoldersKept = 3;
+
+} // namespace
+
 Status checkLimit(u64 count, u64 limit, std::string_view what) {
     if (count <= limit) return {};
     return failure("the model has {} {} or more, counting every instance; the limit is {}", count,
                    what, limit);
+}
+
+Status checkExpansion(u64 bytes, u64 sourceBytes, u64 freeBytes) {
+    // Compressed models reach about 100 times.
+    constexpr u64 kLargestExpansion = 512;
+    const u64 limit = freeBytes + kLargestExpansion * sourceBytes;
+    if (bytes <= limit) return {};
+    return failure("{} bytes claim to unpack to {} MiB; the limit for so few is {} MiB",
+                   sourceBytes, bytes >> 20, limit >> 20);
 }
 
 u32 Geometry::copyVertex(const Geometry& from, u32 vertex) {
@@ -34,10 +50,28 @@ Result<NamedFile> readNamedFile(const std::filesystem::path& folder, std::string
     if (bytes) return NamedFile{path, *bytes};
 
     if (written.is_absolute() || name.find(":/") != std::string::npos) {
-        const std::filesystem::path beside = folder / written.filename();
-        if (const auto found = context.readDependency(beside)) return NamedFile{beside, *found};
+        for (usize slash = name.find('/'); slash != std::string::npos;
+             slash = name.find('/', slash + 1)) {
+            const std::string tail = name.substr(slash + 1);
+            const bool isNear = std::count(tail.begin(), tail.end(), '/') <= kMostFoldersKept;
+            if (!isNear || tail.starts_with('/')) continue;
+            const std::filesystem::path moved = (folder / tail).lexically_normal();
+            if (const auto found = context.readDependency(moved)) return NamedFile{moved, *found};
+        }
     }
     return failure("\"{}\" {}", path.generic_string(), bytes.error().message);
+}
+
+u32 addImage(Model& model, SourceImage image, std::string_view extension, CookContext& context) {
+    const auto known = TextureCooker().extensions();
+    if (std::count(known.begin(), known.end(), lowerCase(extension)) == 0 &&
+        !readImageSize(image.file)) {
+        context.warn(fmt::format("texture {} is left out; save it as PNG, JPEG, WebP, BMP or TGA",
+                                 image.name));
+        return kNone;
+    }
+    model.images.push_back(std::move(image));
+    return static_cast<u32>(model.images.size() - 1);
 }
 
 u32 addImageFile(Model& model, const std::filesystem::path& folder, std::string name,
@@ -47,16 +81,8 @@ u32 addImageFile(Model& model, const std::filesystem::path& folder, std::string 
         context.warn("texture " + file.error().message);
         return kNone;
     }
-    const std::string shown = fmt::format("\"{}\"", file->path.generic_string());
-    const auto known = TextureCooker().extensions();
-    const std::string extension = lowerCase(file->path.extension().string());
-    if (std::count(known.begin(), known.end(), extension) == 0 && !readImageSize(file->bytes)) {
-        context.warn(
-            fmt::format("texture {} is left out; save it as PNG, JPEG, WebP, BMP or TGA", shown));
-        return kNone;
-    }
-    model.images.push_back({shown, file->bytes});
-    return static_cast<u32>(model.images.size() - 1);
+    return addImage(model, {fmt::format("\"{}\"", file->path.generic_string()), file->bytes},
+                    file->path.extension().string(), context);
 }
 
 Result<std::string_view> textOf(Bytes file) {

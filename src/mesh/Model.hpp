@@ -25,6 +25,10 @@ inline constexpr VertexColor kWhite{0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};
 /// Fails, naming the limit, if `count` of `what` is more than `limit`.
 Status checkLimit(u64 count, u64 limit, std::string_view what);
 
+/// Fails if `bytes` is out of all proportion to the `sourceBytes` that it is made from, beyond the
+/// `freeBytes` that any model may take.
+Status checkExpansion(u64 bytes, u64 sourceBytes, u64 freeBytes);
+
 inline constexpr Assets::Bounds3D kEmptyBounds{{INFINITY, INFINITY, INFINITY},
                                                {-INFINITY, -INFINITY, -INFINITY}};
 
@@ -104,10 +108,16 @@ struct Model {
     std::vector<SourceImage> images;
     /// Holds the images that are not in a file as they are.
     std::vector<Buffer> storage;
+    /// Of the files that hold its geometry.
+    u64 sourceBytes = 0;
 };
 
-/// Adds an image that the model names, as readNamedFile finds it. One that is missing, or of a kind
-/// that cannot be cooked, is a warning and gives kNone.
+/// Returns the image's number, or kNone after a warning if neither `extension` nor its content is
+/// of a kind that can be cooked.
+u32 addImage(Model& model, SourceImage image, std::string_view extension, CookContext& context);
+
+/// Adds an image that the model names, as readNamedFile finds it. One that is missing is a warning
+/// and gives kNone.
 u32 addImageFile(Model& model, const std::filesystem::path& folder, std::string name,
                  CookContext& context);
 
@@ -117,7 +127,7 @@ struct NamedFile {
 };
 
 /// Reads a file that a model names, from `folder`. Where the name is a whole path on another
-/// machine, the file is looked for in `folder` itself. An error has the name and the cause.
+/// machine, ever shorter ends of it are looked for in `folder`. An error has the name and the cause.
 Result<NamedFile> readNamedFile(const std::filesystem::path& folder, std::string name,
                                 CookContext& context);
 

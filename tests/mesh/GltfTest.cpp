@@ -4,6 +4,7 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
+#include <numeric>
 #include <random>
 
 namespace Caffeine::Testing {
@@ -269,6 +270,33 @@ TEST(Gltf, ExpandsInstances) {
     EXPECT_TRUE(isNear(cooked.corner(4).position, {8, 0, 0}));
 }
 
+TEST(Gltf, ASkinnedMeshGoesWhereItsJointsPutItInTheBindPose) {
+    const auto boundsWithTipAt = [](const std::string& tip) {
+        GltfFile gltf = withNodes("{'mesh':0,'skin':0,'scale':[100,100,100]},"
+                                  "{'translation':[0,0,5],'children':[2]},{'translation':" + tip + "}");
+        const std::string matrices =
+            gltf.add<f32>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
+                           1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1}, 5126, "MAT4", 2);
+        gltf.more = ",'skins':[{'joints':[1,2],'inverseBindMatrices':" + matrices + "}]";
+        return gltf.cook()->bounds;
+    };
+    EXPECT_EQ(boundsWithTipAt("[0,1,0]").max, (Vec3{1, 1, 5}));
+    EXPECT_EQ(boundsWithTipAt("[1,0,0]").max, (Vec3{100, 100, 0}));
+}
+
+TEST(Gltf, AnEmbeddedImageOfAnotherKindIsAWarningButADamagedOneIsAnError) {
+    const auto cookAs = [](const std::string& type) {
+        GltfFile gltf;
+        gltf.primitive = ",'material':0";
+        gltf.more = ",'materials':[{'normalTexture':{'index':0}}],'textures':[{'source':0}],"
+                    "'images':[{'mimeType':'" + type + "'," + gltf.view(gltf.store("II*")) + "}]";
+        return gltf.tryCook();
+    };
+    EXPECT_EQ(cookAs("image/tiff").error, "");
+    EXPECT_TRUE(contains(cookAs("image/tiff").diagnostics, "in image 0 is left out"));
+    EXPECT_TRUE(contains(cookAs("image/jpeg").error, "in image 0"));
+}
+
 TEST(Gltf, NodesNestToAnyDepth) {
     std::string nodes;
     for (int child = 1; child <= 20000; ++child) {
@@ -431,6 +459,10 @@ TEST(Gltf, ASmallFileThatClaimsAHugeSizeIsRefused) {
                      gltf.accessor("'name':''", 5126, "VEC3", count) + "}}}}";
         return gltf;
     };
+    GltfFile grid;
+    std::vector<f32> positions(9000);
+    std::iota(positions.begin(), positions.end(), 0.0f);
+    grid.attributes = "'POSITION':" + grid.add(positions, 5126, "VEC3", 3000);
     const std::string hugeDraco("DRACO\2\2\1\1\0\0\0\xFF\xFF\xFF\x7F\xFF\xFF\xFF\x7F", 20);
     const std::vector<std::pair<GltfFile, std::string>> cases{
         {withPositions("'bufferView':0", 4000000000), "triangles or more"},
@@ -438,6 +470,8 @@ TEST(Gltf, ASmallFileThatClaimsAHugeSizeIsRefused) {
         {withPositions("'name':''", 90000000), "claim to unpack"},
         {meshoptTriangle(1000000000), "claim to unpack"},
         {withDraco(hugeDraco), "claim to unpack"},
+        {instanced({}, 4000000), "claim to unpack"},
+        {instanced(grid, 20000), "counting every instance: "},
         {instanced({}, 1000000000), "primitives or more"},
         {instanced(withPositions("'name':''", 3000), 1000000), "triangles or more"},
     };

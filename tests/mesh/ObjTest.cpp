@@ -162,6 +162,42 @@ TEST(Obj, VertexColoursBecomeLinear) {
     }
 }
 
+TEST(Obj, ZBrushPolypaintGivesVertexColours) {
+    const CookedMesh painted =
+        cookMesh("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff00000000ff00\n#MRGB ff0000ff\nf 1 2 3");
+    EXPECT_TRUE(painted.sameBytesAs(
+        cookMesh("a.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3")));
+}
+
+TEST(Mtl, EveryExportersOpaqueMaterialIsOpaque) {
+    const auto cookWith = [](const std::string& statements) {
+        return cookMesh("a.obj", kPainted, {{"a.mtl", "newmtl paint # red\nKd 1 0 0\n" + statements}});
+    };
+    for (const char* statements : {"", "Tr 1.000000", "d 1\nTr 0", "d 1\nTr 1", "Kd 1 0 0 1"}) {
+        EXPECT_EQ(cookWith(statements)->materials[0].baseColor, (Vec4{1, 0, 0, 1})) << statements;
+    }
+    EXPECT_TRUE(contains(cookWith("d 0").diagnostics, "wholly transparent"));
+}
+
+TEST(Mtl, OptionsMayFollowTheFileName) {
+    const CookedMesh cooked = cookMesh("a.obj", kPainted,
+                                       {{"a.mtl", "newmtl paint\nbump Map #1 -s.png -bm 0.25"},
+                                        {"Map #1 -s.png", solidPng({128, 128, 255, 255})}});
+    EXPECT_EQ(cooked.firstTexel(MaterialSlot::Normal)[2], 255);
+    EXPECT_EQ(cooked->materials[0].normalScale, 0.25f);
+}
+
+TEST(Mtl, AWholePathKeepsTheFoldersThatCameWithTheModel) {
+    for (const char* name : {"D:\\art\\maps\\a.png", "/Users/x/maps/a.png", "file:///C:/maps/a.png",
+                             "\\\\server\\maps\\a.png"}) {
+        const CookedMesh cooked = cookMesh("a.obj", kPainted,
+                                           {{"a.mtl", std::string("newmtl paint\nmap_Kd ") + name},
+                                            {"maps/a.png", solidPng({1, 2, 3, 255})},
+                                            {"a.png", solidPng({9, 9, 9, 255})}});
+        EXPECT_EQ(cooked.firstTexel(MaterialSlot::BaseColor)[0], 1) << name;
+    }
+}
+
 TEST(Mtl, EachMaterialOfSeveralLibrariesIsOneSubMesh) {
     const std::string text = kCorners + "usemtl Red #1\n" + kFace + "usemtl glass\n" + kFace +
                              "usemtl Red #1\nf 3 2 1\nmtllib my red.MTL sub\\b.mtl # two\n";
@@ -185,7 +221,7 @@ TEST(Mtl, EachMaterialOfSeveralLibrariesIsOneSubMesh) {
 }
 
 TEST(Mtl, FindsTexturesHoweverTheyAreNamed) {
-    for (const char* name : {"my skin.png", ".\\my skin.png", "\"my skin.png\"",
+    for (const char* name : {"my skin.png", "my skin.png # remark", ".\\my skin.png", "\"my skin.png\"",
                              "-blendu off -mm 0 1 my skin.png", "C:\\Users\\x\\my skin.png"}) {
         const CookedMesh cooked =
             cookMesh("a.obj", replaced(kPainted, "a.mtl", "sub/a.mtl"),

@@ -11,10 +11,8 @@
 namespace Caffeine::Tools::Meshes::Gltf {
 namespace {
 
-/// A model may unpack to this much, plus kLargestExpansion times its files' size. Compressed
-/// models reach about 100 times.
+/// What a model may unpack to before instancing, however small its files.
 constexpr u64 kFreeExpansionBytes = u64{128} << 20;
-constexpr u64 kLargestExpansion = 512;
 
 /// A '%' without two hex digits stands for itself, as exporters do not always escape it.
 std::string percentDecoded(std::string_view uri) {
@@ -63,15 +61,13 @@ u32 componentCount(std::string_view type) {
 } // namespace
 
 Data::Data(const Document& document, Bytes binaryChunk, Model& model, CookContext& context)
-    : m_document(document), m_binaryChunk(binaryChunk), m_model(model), m_context(context),
-      m_bytesRead(context.source.size()) {}
+    : m_document(document), m_binaryChunk(binaryChunk), m_model(model), m_context(context) {
+    model.sourceBytes = context.source.size();
+}
 
 Status Data::claim(u64 bytes) {
     m_bytesClaimed += bytes;
-    const u64 limit = kFreeExpansionBytes + kLargestExpansion * m_bytesRead;
-    if (m_bytesClaimed <= limit) return {};
-    return failure("{} bytes claim to unpack to {} MiB; the limit for so few is {} MiB",
-                   m_bytesRead, m_bytesClaimed >> 20, limit >> 20);
+    return checkExpansion(m_bytesClaimed, m_model.sourceBytes, kFreeExpansionBytes);
 }
 
 Bytes Data::keep(Buffer bytes) {
@@ -111,7 +107,7 @@ Result<Bytes> Data::loadBuffer(u32 index) {
         if (!file) return failure("buffer {}", file.error().message);
         name = fmt::format("buffer \"{}\"", file->path.generic_string());
         bytes = file->bytes;
-        if (m_filesRead.insert(file->path).second) m_bytesRead += bytes.size();
+        if (m_filesRead.insert(file->path).second) m_model.sourceBytes += bytes.size();
     }
     if (bytes.size() < buffer.byteLength) {
         return failure("{} has {} bytes, not {}; it is cut short or from another export", name,
@@ -233,6 +229,18 @@ Result<Elements> Data::accessor(u32 index) {
                     [&] { return loadAccessor(accessor); });
 }
 
+Result<Elements> Data::matrixColumns(u32 index) {
+    CF_TRY(checkIndex(index, m_document.accessors.size(), "accessor"));
+    const Accessor& accessor = m_document.accessors[index];
+    if (accessor.type != "MAT4" || accessor.componentType != kFloat || accessor.sparse ||
+        accessor.count > kNone / 4) {
+        return failure("accessor {} is not a plain list of matrices", index);
+    }
+    Elements columns{nullptr, 0, accessor.count * 4, kFloat, 4};
+    CF_TRY(locate(columns, accessor.start, false));
+    return columns;
+}
+
 Result<u32> Data::loadImage(u32 index) {
     const ImageFile& image = m_document.images[index];
     if (!image.uri.empty() && !image.uri.starts_with("data:")) {
@@ -240,8 +248,10 @@ Result<u32> Data::loadImage(u32 index) {
     }
     const auto bytes = image.uri.empty() ? bufferView(image.bufferView) : decodeDataUri(image.uri);
     CF_TRY(bytes);
-    m_model.images.push_back({fmt::format("in image {}", index), *bytes});
-    return static_cast<u32>(m_model.images.size() - 1);
+    std::string_view type = image.mimeType;
+    if (type.empty()) type = std::string_view(image.uri).substr(0, image.uri.find(';'));
+    const std::string extension = fmt::format(".{}", type.substr(type.find('/') + 1));
+    return addImage(m_model, {fmt::format("in image {}", index), *bytes}, extension, m_context);
 }
 
 Result<u32> Data::image(u32 index) {

@@ -16,6 +16,8 @@ public:
     Result<Bytes> bufferView(u32 index);
     /// With its sparse values in place.
     Result<Elements> accessor(u32 index);
+    /// Four elements for each matrix of a MAT4 accessor.
+    Result<Elements> matrixColumns(u32 index);
     /// Its number in the model, or kNone after a warning.
     Result<u32> image(u32 index);
 
@@ -43,7 +45,6 @@ private:
     std::map<u32, Elements> m_accessors;
     std::map<u32, u32> m_images;
     std::set<std::filesystem::path> m_filesRead;
-    u64 m_bytesRead;
     u64 m_bytesClaimed = 0;
 };
 

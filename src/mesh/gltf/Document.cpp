@@ -90,11 +90,17 @@ void describe(auto& field, Is<Mesh> auto& mesh) {
 void describe(auto& field, Is<Node> auto& node) {
     field("children", node.children);
     field("mesh", node.mesh);
+    field("skin", node.skin);
     field("matrix", node.matrix);
     field("translation", node.translation);
     field("rotation", node.rotation);
     field("scale", node.scale);
     field("extensions/EXT_mesh_gpu_instancing/attributes", node.instances);
+}
+
+void describe(auto& field, Is<Skin> auto& skin) {
+    field("joints", skin.joints);
+    field("inverseBindMatrices", skin.inverseBindMatrices);
 }
 
 void describe(auto& field, Is<Scene> auto& scene) {

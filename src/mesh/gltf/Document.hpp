@@ -97,11 +97,17 @@ struct Mesh {
 struct Node {
     std::vector<u32> children;
     u32 mesh = kNone;
+    u32 skin = kNone;
     std::optional<std::array<f64, 16>> matrix;
     std::array<f64, 3> translation{0.0, 0.0, 0.0};
     std::array<f64, 4> rotation{0.0, 0.0, 0.0, 1.0};
     std::array<f64, 3> scale{1.0, 1.0, 1.0};
     Attributes instances;
+};
+
+struct Skin {
+    std::vector<u32> joints;
+    u32 inverseBindMatrices = kNone;
 };
 
 struct Scene {
@@ -176,7 +182,7 @@ struct Document {
     std::vector<Accessor> accessors;
     std::vector<BufferView> bufferViews;
     std::vector<BufferFile> buffers;
-    std::vector<Marker> skins;
+    std::vector<Skin> skins;
     std::vector<Marker> animations;
 };
 

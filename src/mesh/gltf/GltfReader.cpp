@@ -5,7 +5,7 @@
 #include "mesh/gltf/Glb.hpp"
 #include "mesh/gltf/Materials.hpp"
 #include "mesh/gltf/Primitive.hpp"
-#include "mesh/gltf/Scene.hpp"
+#include "mesh/gltf/Skin.hpp"
 
 namespace Caffeine::Tools::Meshes {
 namespace Gltf {
@@ -58,9 +58,15 @@ public:
         : m_document(document), m_model(model), m_context(context),
           m_data(document, binaryChunk, model, context) {}
 
-    Status add(const MeshNode& node) {
+    Status add(MeshNode node, const FlatScene& scene) {
         const auto [known, isNew] = m_partsOfMesh.try_emplace(node.mesh);
         if (isNew) CF_TRY(addMesh(node.mesh, known->second));
+        if (node.skin < m_document.skins.size()) {
+            const auto [pose, isNewSkin] = m_bindPoses.try_emplace(node.skin);
+            if (isNewSkin) pose->second = bindPoseOf(m_document.skins[node.skin], scene, m_data);
+            node.transform = pose->second.value_or(node.transform);
+        }
+        CF_TRY(m_data.claim(node.instanceCount * known->second.size() * sizeof(Part)));
         const auto transforms = instancesOf(node, m_data);
         CF_TRY(transforms);
         for (const Transform& transform : *transforms) {
@@ -182,6 +188,7 @@ private:
     CookContext& m_context;
     Data m_data;
     std::map<u32, std::vector<Part>> m_partsOfMesh;
+    std::map<u32, std::optional<Transform>> m_bindPoses;
     std::map<u32, UsedMaterial> m_materials;
     std::map<GeometryKey, u32> m_geometries;
     std::vector<Pending> m_pending;
@@ -202,7 +209,7 @@ Result<Model> readGltf(CookContext& context) {
     Model model;
     Gltf::ModelBuilder builder(*document, chunks->binary, model, context);
     for (const Gltf::MeshNode& node : scene->nodes) {
-        CF_TRY(builder.add(node));
+        CF_TRY(builder.add(node, *scene));
     }
     CF_TRY(builder.unpackGeometries());
     return model;

@@ -38,41 +38,42 @@ Result<std::vector<u32>> rootNodes(const Document& document) {
 }
 
 /// With a stack of its own, so that nodes may nest to any depth.
-Result<std::vector<MeshNode>> walkNodes(const Document& document) {
+Result<FlatScene> walkNodes(const Document& document) {
     const auto roots = rootNodes(document);
     CF_TRY(roots);
-    std::vector<std::pair<u32, Transform>> waiting;
-    std::vector<bool> isReached(document.nodes.size());
+    std::vector<u32> waiting;
+    FlatScene scene;
+    scene.places.resize(document.nodes.size());
     const auto enter = [&](const std::vector<u32>& children, const Transform& parent) -> Status {
         // Last first, so that they leave the stack in the file's order.
         for (usize left = children.size(); left > 0; --left) {
             const u32 child = children[left - 1];
             CF_TRY(checkIndex(child, document.nodes.size(), "node"));
-            if (isReached[child]) {
+            if (scene.places[child]) {
                 return failure("node {} has two parents or is its own ancestor", child);
             }
-            isReached[child] = true;
-            waiting.emplace_back(child, parent * localTransform(document.nodes[child]));
+            scene.places[child] = parent * localTransform(document.nodes[child]);
+            waiting.push_back(child);
         }
         return {};
     };
     CF_TRY(enter(*roots, {}));
-    std::vector<MeshNode> found;
     while (!waiting.empty()) {
-        const auto [number, transform] = waiting.back();
+        const u32 number = waiting.back();
+        const Transform transform = scene.places[number].value_or(Transform{});
         waiting.pop_back();
         const Node& node = document.nodes[number];
         if (node.mesh != kNone) {
             CF_TRY(checkIndex(node.mesh, document.meshes.size(), "mesh"));
-            found.push_back(
-                {node.mesh, transform, node.instances.empty() ? nullptr : &node.instances});
+            scene.nodes.push_back(
+                {node.mesh, transform, node.instances.empty() ? nullptr : &node.instances, node.skin});
         }
         CF_TRY(enter(node.children, transform));
     }
     for (u32 mesh = 0; document.nodes.empty() && mesh < document.meshes.size(); ++mesh) {
-        found.push_back({mesh, {}, nullptr});
+        scene.nodes.push_back({mesh, {}, nullptr});
     }
-    return found;
+    return scene;
 }
 
 Result<u32> instanceCount(const Document& document, const MeshNode& node) {
@@ -91,13 +92,14 @@ Result<u32> instanceCount(const Document& document, const MeshNode& node) {
 } // namespace
 
 Result<FlatScene> flattenScene(const Document& document) {
-    auto nodes = walkNodes(document);
-    CF_TRY(nodes);
-    FlatScene scene{std::move(*nodes)};
+    auto walked = walkNodes(document);
+    CF_TRY(walked);
+    FlatScene scene = std::move(*walked);
     u64 parts = 0;
-    for (const MeshNode& node : scene.nodes) {
+    for (MeshNode& node : scene.nodes) {
         const auto instances = instanceCount(document, node);
         CF_TRY(instances);
+        node.instanceCount = *instances;
         const std::vector<Primitive>& primitives = document.meshes[node.mesh].primitives;
         parts += std::max<u64>(*instances, 1) * std::max<u64>(primitives.size(), 1);
         CF_TRY(checkLimit(parts, kMaxParts, "primitives"));

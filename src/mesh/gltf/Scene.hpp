@@ -10,10 +10,14 @@ struct MeshNode {
     Transform transform;
     /// The node's EXT_mesh_gpu_instancing attributes; null without any.
     const Attributes* instances;
+    u32 skin = kNone;
+    u32 instanceCount = 1;
 };
 
 struct FlatScene {
     std::vector<MeshNode> nodes;
+    /// Of each of the document's nodes that is in the scene.
+    std::vector<std::optional<Transform>> places;
     /// As the accessors claim, counting every instance.
     u64 triangles = 0;
 };

@@ -31,6 +31,30 @@ bool isAmong(std::string_view word, std::initializer_list<std::string_view> word
     return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+bool takesNumbers(std::string_view option) {
+    return isAmong(option, {"-o", "-s", "-t", "-mm", "-bm", "-boost", "-texres"});
+}
+
+bool takesWord(std::string_view option) {
+    return isAmong(option,
+                   {"-clamp", "-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"});
+}
+
+/// A name may hold spaces and '#', so only after its extension can a comment or an option follow,
+/// which is where Maya puts them.
+std::string_view takeMapFile(Statements& statement) {
+    const std::string_view whole = statement.rest();
+    while (!statement.rest().empty()) {
+        const std::string_view word = statement.wordOfName();
+        const std::string next = lowerCase(statement.peek());
+        if (word.find('.') != std::string_view::npos &&
+            (statement.rest().starts_with("# ") || takesNumbers(next) || takesWord(next))) {
+            return Statements::unquoted(whole.substr(0, word.data() + word.size() - whole.data()));
+        }
+    }
+    return Statements::unquoted(whole);
+}
+
 /// Spaces part the names, and may be inside them too; so a name ends at ".mtl".
 std::vector<std::string> libraryNames(std::string_view names) {
     std::vector<std::string> found;
@@ -41,7 +65,7 @@ std::vector<std::string> libraryNames(std::string_view names) {
             end = end == std::string::npos ? names.size() : end + 4;
             if (end < names.size() && names[end] == '"') ++end;
         } while (end < names.size() && !Statements::isBlank(names[end]));
-        const std::string_view name = Statements::trimmed(names.substr(start, end - start));
+        const std::string_view name = trimmed(names.substr(start, end - start));
         if (!found.empty() && name.starts_with('#')) break;
         found.emplace_back(Statements::unquoted(name));
     }
@@ -59,7 +83,10 @@ Assets::Material factorsOf(const std::map<std::string, Vec3>& values) {
     };
     Assets::Material material;
     const Vec3 diffuse = valueOr("kd", 1.0f);
-    const f32 opacity = clampedToUnit(valueOr("d", 1.0f - valueOr("tr", 0.0f).x).x);
+    // MeshLab writes "Tr 1" for an opaque material.
+    const f32 transparency = valueOr("tr", 0.0f).x;
+    const f32 opacity =
+        clampedToUnit(valueOr("d", transparency == 1.0f ? 1.0f : 1.0f - transparency).x);
     material.baseColor = {clampedToUnit(diffuse.x), clampedToUnit(diffuse.y),
                           clampedToUnit(diffuse.z), opacity};
     if (opacity < 1.0f) material.alphaMode = Assets::AlphaMode::Blend;
@@ -77,7 +104,10 @@ void yieldFactorsToMaps(SourceMaterial& material) {
     const SlotImages& base = material.slot(MaterialSlot::BaseColor);
     const SlotImages& surface = material.slot(MaterialSlot::MetallicRoughness);
     if (base.image != kNone) values.baseColor = {1.0f, 1.0f, 1.0f, values.baseColor.w};
-    if (base.channels[3] != kNone) values.alphaMode = Assets::AlphaMode::Blend;
+    if (base.channels[3] != kNone) {
+        values.alphaMode = Assets::AlphaMode::Blend;
+        if (values.baseColor.w == 0.0f) values.baseColor.w = 1.0f;
+    }
     if (surface.channels[1] != kNone) values.roughness = 1.0f;
     if (surface.channels[2] != kNone) values.metallic = 1.0f;
     if (material.slot(MaterialSlot::Emissive).isUsed()) values.emissive = {1.0f, 1.0f, 1.0f};
@@ -125,6 +155,8 @@ Status MtlLibrary::parse(const NamedFile& file) {
             const f32 first = statement.number().value_or(NAN);
             const Vec3 value{first, statement.number().value_or(first),
                              statement.number().value_or(first)};
+            // Some exporters add an alpha, which `d` gives too.
+            statement.number();
             if (!isFinite(value) || !statement.peek().empty()) {
                 return failure("line {}: expected numbers such as 0.5, not \"{:.40}\"",
                                statement.line(), written);
@@ -141,7 +173,7 @@ MtlLibrary::Map MtlLibrary::parseMap(Statements& statement) {
     Vec2 scale{1.0f, 1.0f};
     for (;;) {
         const std::string option = lowerCase(statement.peek());
-        if (isAmong(option, {"-o", "-s", "-t", "-mm", "-bm", "-boost", "-texres"})) {
+        if (takesNumbers(option)) {
             statement.word();
             const usize most = option.size() == 2 ? 3 : (option == "-mm" ? 2 : 1);
             std::array<f32, 3> numbers{};
@@ -153,19 +185,19 @@ MtlLibrary::Map MtlLibrary::parseMap(Statements& statement) {
             if (option == "-o") offset = {numbers[0], numbers[1]};
             if (option == "-s") scale = {numbers[0], numbers[1]};
             if (option == "-bm") map.bumpScale = numbers[0];
-        } else if (isAmong(option, {"-clamp", "-blendu", "-blendv", "-cc", "-imfchan", "-type",
-                                    "-colorspace"})) {
+        } else if (takesWord(option)) {
             statement.word();
             if (statement.word() == "on" && option == "-clamp") {
                 map.binding.wrapU = map.binding.wrapV = Assets::TextureWrap::Clamp;
             }
+        } else if (map.file.empty() && !statement.rest().empty()) {
+            map.file = takeMapFile(statement);
         } else {
             break;
         }
     }
     // MTL counts V from the bottom of the image.
     map.binding.transform = {{offset.x, 1.0f - scale.y - offset.y}, scale};
-    map.file = statement.name();
     return map;
 }
 
@@ -200,6 +232,9 @@ void MtlLibrary::addMaterial(const std::string& name, Model& model) {
         material.values = factorsOf(entry->second.values);
         bindMaps(entry->second, material, model);
         yieldFactorsToMaps(material);
+        if (material.values.baseColor.w == 0.0f) {
+            m_context.warn(fmt::format("material \"{}\" is wholly transparent", name));
+        }
     } else if (!name.empty() && !m_lacksFile) {
         m_context.warn(fmt::format("material \"{}\" is in no material library", name));
     }

@@ -29,6 +29,9 @@ public:
         for (const auto& [what, line] : m_problems) {
             m_context.warn(fmt::format("{} (first on line {})", what, line));
         }
+        if (m_file.colors.empty() && m_polypaint.size() == m_file.positions.size()) {
+            m_file.colors = std::move(m_polypaint);
+        }
         return std::move(m_file);
     }
 
@@ -46,6 +49,8 @@ private:
             m_file.libraries.emplace_back(m_statement.rest());
         } else if (keyword == "s") {
             parseSmoothingGroup();
+        } else if (keyword.empty() && m_statement.wordOfName() == "#MRGB") {
+            parsePolypaint();
         } else if (keyword == "l" || keyword == "p") {
             report("points and lines are left out");
         } else if (keyword == "curv" || keyword == "curv2" || keyword == "surf") {
@@ -93,6 +98,18 @@ private:
         }
         m_file.positions.push_back(position);
         return {};
+    }
+
+    /// ZBrush's vertex colours: a mask, red, green and blue in hexadecimal, for vertex after vertex.
+    void parsePolypaint() {
+        constexpr usize kDigits = 8;
+        for (auto text = m_statement.word(); text.size() >= kDigits; text.remove_prefix(kDigits)) {
+            u32 color = 0;
+            const char* const end = text.data() + kDigits;
+            if (std::from_chars(text.data(), end, color, 16).ptr != end) return;
+            const auto channel = [&](int shift) { return static_cast<f32>(color >> shift & 0xFF); };
+            m_polypaint.push_back(Vec3{channel(16), channel(8), channel(0)} / 255.0f);
+        }
     }
 
     Status parseUv() {
@@ -178,6 +195,7 @@ private:
     Statements m_statement;
     CookContext& m_context;
     ObjFile m_file;
+    std::vector<Vec3> m_polypaint;
     std::map<std::string_view, usize> m_problems;
     std::map<std::string, u32> m_materials;
     std::string m_materialName;

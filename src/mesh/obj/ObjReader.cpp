@@ -134,6 +134,7 @@ Result<Model> readObj(CookContext& context, f32 smoothAngle) {
     auto file = parseObj(context);
     CF_TRY(file);
     Model model;
+    model.sourceBytes = context.source.size();
     if (file->faces.empty()) return model;
     CF_TRY(addObjMaterials(*file, model, context));
 

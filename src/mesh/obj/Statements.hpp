@@ -2,6 +2,9 @@
 
 #include <caffeine/core/Types.hpp>
 
+#include "core/Ascii.hpp"
+
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -28,20 +31,10 @@ public:
     usize line() const { return m_firstLine; }
 
     /// The next word, or nothing at the end of the statement or at a comment.
-    std::string_view peek() const {
-        if (m_rest.starts_with('#')) return {};
-        usize size = 0;
-        while (size < m_rest.size() && !isBlank(m_rest[size])) {
-            ++size;
-        }
-        return m_rest.substr(0, size);
-    }
-
-    std::string_view word() {
-        const std::string_view taken = peek();
-        m_rest = trimmed(m_rest.substr(taken.size()));
-        return taken;
-    }
+    std::string_view peek() const { return m_rest.starts_with('#') ? "" : firstWord(); }
+    std::string_view word() { return take(peek()); }
+    /// The next word, even if it starts with '#'.
+    std::string_view wordOfName() { return take(firstWord()); }
 
     /// Takes the next word if it is a number.
     std::optional<f32> number() {
@@ -56,21 +49,15 @@ public:
         return static_cast<f32>(value);
     }
 
-    /// All that is left, since a name may hold spaces and '#'. Quotes around it are dropped.
-    std::string_view name() const { return unquoted(m_rest); }
+    /// All that is left, since a name may hold spaces and '#', up to a '#' that stands alone. Quotes
+    /// around it are dropped.
+    std::string_view name() const {
+        const usize comment = std::min(m_rest.find(" # "), m_rest.find("\t# "));
+        return unquoted(trimmed(m_rest.substr(0, comment)));
+    }
     std::string_view rest() const { return m_rest; }
 
-    static bool isBlank(char letter) { return static_cast<u8>(letter) <= ' '; }
-
-    static std::string_view trimmed(std::string_view text) {
-        while (!text.empty() && isBlank(text.front())) {
-            text.remove_prefix(1);
-        }
-        while (!text.empty() && isBlank(text.back())) {
-            text.remove_suffix(1);
-        }
-        return text;
-    }
+    static bool isBlank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
 
     static std::string_view unquoted(std::string_view text) {
         const bool quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
@@ -78,6 +65,15 @@ public:
     }
 
 private:
+    std::string_view firstWord() const {
+        return {m_rest.begin(), std::find_if(m_rest.begin(), m_rest.end(), isBlank)};
+    }
+
+    std::string_view take(std::string_view start) {
+        m_rest = trimmed(m_rest.substr(start.size()));
+        return start;
+    }
+
     static bool continues(std::string_view line) { return line.ends_with('\\'); }
 
     std::string_view takeLine() {
