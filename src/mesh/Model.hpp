@@ -127,7 +127,8 @@ struct NamedFile {
 };
 
 /// Reads a file that a model names, from `folder`. Where the name is a whole path on another
-/// machine, ever shorter ends of it are looked for in `folder`. An error has the name and the cause.
+/// machine, ever shorter ends of it are looked for in `folder`. An error has the name and the
+/// cause.
 Result<NamedFile> readNamedFile(const std::filesystem::path& folder, std::string name,
                                 CookContext& context);
 

@@ -17,7 +17,8 @@ bool isPragmaOnce(std::string_view line) {
         line.remove_prefix(word.size());
     }
     line = trimmed(line);
-    return line.empty() || line.starts_with("//");
+    return line.empty() || line.starts_with("//") ||
+           (line.starts_with("/*") && line.find("*/") == line.size() - 2);
 }
 
 Status checkParentheses(std::string_view text) {
@@ -35,7 +36,7 @@ Status checkParentheses(std::string_view text) {
 
 } // namespace
 
-Result<GlslText> GlslSources::take(const std::string& path, Bytes bytes) {
+Result<GlslText> GlslSources::take(const std::string& path, Bytes bytes, usize depth) {
     const auto [entry, isNew] = m_files.try_emplace(path);
     File& file = entry->second;
     if (file.isOnce) return GlslText{path, ""};
@@ -65,11 +66,12 @@ Result<GlslText> GlslSources::take(const std::string& path, Bytes bytes) {
         }
         file.text += '\n';
     }
+    CF_TRY(m_macros.enter(path, file.text, depth));
     return GlslText{path, file.text};
 }
 
 Result<GlslText> GlslSources::shader() {
-    return take(m_context.fileName, m_context.source);
+    return take(m_context.fileName, m_context.source, 0);
 }
 
 Result<GlslText> GlslSources::include(std::string name, const std::string& from, usize depth) {
@@ -90,7 +92,7 @@ Result<GlslText> GlslSources::include(std::string name, const std::string& from,
         const fs::path path = (folder / name).lexically_normal();
         const Result<Bytes> bytes = m_context.readDependency(path);
         if (bytes) {
-            auto text = take(path.generic_string(), *bytes);
+            auto text = take(path.generic_string(), *bytes, depth);
             if (!text) return text.error().about(subject);
             return text;
         }

@@ -2,6 +2,8 @@
 
 #include <caffeine/cook/CookContext.hpp>
 
+#include "shader/MacroGauge.hpp"
+
 #include <map>
 
 namespace Caffeine::Tools::Shader {
@@ -37,11 +39,12 @@ private:
         bool isOnce = false;
     };
 
-    Result<GlslText> take(const std::string& path, Bytes bytes);
+    Result<GlslText> take(const std::string& path, Bytes bytes, usize depth);
 
     CookContext& m_context;
     const std::vector<std::string>& m_includeDirs;
     std::map<std::string, File> m_files;
+    MacroGauge m_macros;
     usize m_includes = 0;
     usize m_bytes = 0;
 };

@@ -107,10 +107,10 @@ public:
     Result<Samples> next() override {
         while (m_packet + 1 < m_packetBounds.size()) {
             const usize first = m_packetBounds[m_packet++];
-            const int frames = opus_multistream_decode_float(
-                m_decoder.get(), &m_packets[first],
-                static_cast<i32>(m_packetBounds[m_packet] - first), m_block.data(),
-                kLongestOpusPacket, 0);
+            const int frames =
+                opus_multistream_decode_float(m_decoder.get(), &m_packets[first],
+                                              static_cast<i32>(m_packetBounds[m_packet] - first),
+                                              m_block.data(), kLongestOpusPacket, 0);
             if (frames < 0) return failure("the Opus stream is damaged: {}", opus_strerror(frames));
             const i64 skipped = std::min<i64>(frames, m_toSkip);
             m_toSkip -= skipped;
@@ -139,8 +139,8 @@ private:
                                                         head[kFamily + 1], head[kFamily + 2],
                                                         head.data() + kMapping, nullptr));
         const i32 gain = loadUnaligned<i16>(&head[16]);
-        return m_decoder &&
-               opus_multistream_decoder_ctl(m_decoder.get(), OPUS_SET_GAIN_REQUEST, gain) == OPUS_OK;
+        return m_decoder && opus_multistream_decoder_ctl(m_decoder.get(), OPUS_SET_GAIN_REQUEST,
+                                                         gain) == OPUS_OK;
     }
 
     std::vector<u8> m_packets;

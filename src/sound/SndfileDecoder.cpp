@@ -60,15 +60,14 @@ public:
     }
 
     Status rewind() override {
-        SF_VIRTUAL_IO callbacks{
-            [](void* cursor) { return from(cursor).size(); },
-            [](sf_count_t offset, int origin, void* cursor) {
-                return from(cursor).seek(offset, origin);
-            },
-            [](void* into, sf_count_t size, void* cursor) {
-                return from(cursor).read(static_cast<u8*>(into), size);
-            },
-            nullptr, [](void* cursor) { return from(cursor).position; }};
+        SF_VIRTUAL_IO callbacks{[](void* cursor) { return from(cursor).size(); },
+                                [](sf_count_t offset, int origin, void* cursor) {
+                                    return from(cursor).seek(offset, origin);
+                                },
+                                [](void* into, sf_count_t size, void* cursor) {
+                                    return from(cursor).read(static_cast<u8*>(into), size);
+                                },
+                                nullptr, [](void* cursor) { return from(cursor).position; }};
         m_file.reset();
         m_cursor.position = 0;
         m_format = {};

@@ -9,7 +9,8 @@ namespace Caffeine::Tools::Sound {
 /// What a WAV or AIFF file says that libsndfile leaves out, or passes over in silence.
 struct WaveChunks {
     /// These two make a file that libsndfile reads. For a WAV file they are a plain header and the
-    /// samples, as it is strict about the order, padding and contents of chunks that it has no use for.
+    /// samples, as it is strict about the order, padding and contents of chunks that it has no use
+    /// for.
     std::string head;
     Bytes data;
     bool holdsMp3 = false;

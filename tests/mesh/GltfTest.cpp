@@ -273,10 +273,12 @@ TEST(Gltf, ExpandsInstances) {
 TEST(Gltf, ASkinnedMeshGoesWhereItsJointsPutItInTheBindPose) {
     const auto boundsWithTipAt = [](const std::string& tip) {
         GltfFile gltf = withNodes("{'mesh':0,'skin':0,'scale':[100,100,100]},"
-                                  "{'translation':[0,0,5],'children':[2]},{'translation':" + tip + "}");
+                                  "{'translation':[0,0,5],'children':[2]},{'translation':" +
+                                  tip + "}");
         const std::string matrices =
             gltf.add<f32>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
-                           1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1}, 5126, "MAT4", 2);
+                           1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1},
+                          5126, "MAT4", 2);
         gltf.more = ",'skins':[{'joints':[1,2],'inverseBindMatrices':" + matrices + "}]";
         return gltf.cook()->bounds;
     };
@@ -289,7 +291,8 @@ TEST(Gltf, AnEmbeddedImageOfAnotherKindIsAWarningButADamagedOneIsAnError) {
         GltfFile gltf;
         gltf.primitive = ",'material':0";
         gltf.more = ",'materials':[{'normalTexture':{'index':0}}],'textures':[{'source':0}],"
-                    "'images':[{'mimeType':'" + type + "'," + gltf.view(gltf.store("II*")) + "}]";
+                    "'images':[{'mimeType':'" +
+                    type + "'," + gltf.view(gltf.store("II*")) + "}]";
         return gltf.tryCook();
     };
     EXPECT_EQ(cookAs("image/tiff").error, "");

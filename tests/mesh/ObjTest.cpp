@@ -163,15 +163,16 @@ TEST(Obj, VertexColoursBecomeLinear) {
 }
 
 TEST(Obj, ZBrushPolypaintGivesVertexColours) {
-    const CookedMesh painted =
-        cookMesh("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff00000000ff00\n#MRGB ff0000ff\nf 1 2 3");
+    const CookedMesh painted = cookMesh(
+        "a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff00000000ff00\n#MRGB ff0000ff\nf 1 2 3");
     EXPECT_TRUE(painted.sameBytesAs(
         cookMesh("a.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3")));
 }
 
 TEST(Mtl, EveryExportersOpaqueMaterialIsOpaque) {
     const auto cookWith = [](const std::string& statements) {
-        return cookMesh("a.obj", kPainted, {{"a.mtl", "newmtl paint # red\nKd 1 0 0\n" + statements}});
+        return cookMesh("a.obj", kPainted,
+                        {{"a.mtl", "newmtl paint # red\nKd 1 0 0\n" + statements}});
     };
     for (const char* statements : {"", "Tr 1.000000", "d 1\nTr 0", "d 1\nTr 1", "Kd 1 0 0 1"}) {
         EXPECT_EQ(cookWith(statements)->materials[0].baseColor, (Vec4{1, 0, 0, 1})) << statements;
@@ -221,8 +222,9 @@ TEST(Mtl, EachMaterialOfSeveralLibrariesIsOneSubMesh) {
 }
 
 TEST(Mtl, FindsTexturesHoweverTheyAreNamed) {
-    for (const char* name : {"my skin.png", "my skin.png # remark", ".\\my skin.png", "\"my skin.png\"",
-                             "-blendu off -mm 0 1 my skin.png", "C:\\Users\\x\\my skin.png"}) {
+    for (const char* name :
+         {"my skin.png", "my skin.png # remark", ".\\my skin.png", "\"my skin.png\"",
+          "-blendu off -mm 0 1 my skin.png", "C:\\Users\\x\\my skin.png"}) {
         const CookedMesh cooked =
             cookMesh("a.obj", replaced(kPainted, "a.mtl", "sub/a.mtl"),
                      {{"sub/a.mtl", std::string("newmtl paint\nKd 0 0 0\nmap_Kd ") + name},

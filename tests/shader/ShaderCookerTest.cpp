@@ -181,6 +181,26 @@ TEST_F(ShaderCooker, DeepExpressionsAreRefusedBeforeTheyOverflowTheStack) {
                           "nests too deeply"));
 }
 
+TEST_F(ShaderCooker, MacrosThatGrowWithoutBoundAreRefused) {
+    const auto chain = [](int levels, const char* body) {
+        std::string text = "#define M0 a = a;\n#define TWICE(x) x \\\n x\n";
+        for (int level = 1; level <= levels; ++level) {
+            text += fmt::format("#define M{} ", level) + fmt::format(fmt::runtime(body), level - 1);
+        }
+        return text + fmt::format("#define ALL M{}\n", levels);
+    };
+    const std::string source = kVersion + "#include \"m\"\nfloat a;\nvoid main() { ALL }";
+    for (const char* body : {"M{0} /* and */ M{0}\n", "TWICE(M{0})\n"}) {
+        files["m"] = chain(8, body);
+        must(cook("a.frag", source));
+        files["m"] = chain(60, body);
+        EXPECT_TRUE(failsWith(cook("a.frag", source), "a.frag:4: with ALL, macros expand past"));
+        must(cook("a.frag", kVersion + files["m"] + "void main() {} // ALL"));
+    }
+    files["m"] = chain(300, "M{0}\n");
+    EXPECT_TRUE(failsWith(cook("a.frag", source), "256 levels"));
+}
+
 TEST_F(ShaderCooker, DefinesReachTheSource) {
     const std::string expected = red();
     options.defines = {"ONE", "TINT = vec4(ONE, 0, 0, 1)"};

@@ -65,8 +65,8 @@ Result<FlatScene> walkNodes(const Document& document) {
         const Node& node = document.nodes[number];
         if (node.mesh != kNone) {
             CF_TRY(checkIndex(node.mesh, document.meshes.size(), "mesh"));
-            scene.nodes.push_back(
-                {node.mesh, transform, node.instances.empty() ? nullptr : &node.instances, node.skin});
+            scene.nodes.push_back({node.mesh, transform,
+                                   node.instances.empty() ? nullptr : &node.instances, node.skin});
         }
         CF_TRY(enter(node.children, transform));
     }

@@ -35,7 +35,9 @@ std::optional<Transform> bindPoseOf(const Skin& skin, const FlatScene& scene, Da
         places.push_back(place * Transform{column(0), column(1), column(2), column(3)});
         reach = std::max(reach, lengthOf(place.origin - places[0].origin));
     }
-    const auto agrees = [&](const Transform& place) { return isSamePlace(places[0], place, reach); };
+    const auto agrees = [&](const Transform& place) {
+        return isSamePlace(places[0], place, reach);
+    };
     if (!std::all_of(places.begin(), places.end(), agrees)) return {};
     return places[0];
 }

@@ -100,7 +100,8 @@ private:
         return {};
     }
 
-    /// ZBrush's vertex colours: a mask, red, green and blue in hexadecimal, for vertex after vertex.
+    /// ZBrush's vertex colours: a mask, red, green and blue in hexadecimal, for vertex after
+    /// vertex.
     void parsePolypaint() {
         constexpr usize kDigits = 8;
         for (auto text = m_statement.word(); text.size() >= kDigits; text.remove_prefix(kDigits)) {

@@ -49,8 +49,8 @@ public:
         return static_cast<f32>(value);
     }
 
-    /// All that is left, since a name may hold spaces and '#', up to a '#' that stands alone. Quotes
-    /// around it are dropped.
+    /// All that is left, since a name may hold spaces and '#', up to a '#' that stands alone.
+    /// Quotes around it are dropped.
     std::string_view name() const {
         const usize comment = std::min(m_rest.find(" # "), m_rest.find("\t# "));
         return unquoted(trimmed(m_rest.substr(0, comment)));
