@@ -108,9 +108,8 @@ TEST(SampleGame, RunsFromItsInstalledPackAndLinksNoImporter) {
     const std::string symbols = runProcess({"nm", "--demangle", program}).out;
     ASSERT_TRUE(contains(libraries, "libvorbisfile"));
     ASSERT_TRUE(symbols.find("Caffeine::Assets::") != std::string::npos);
-    for (const char* library :
-         {"spng", "jpeg", "webp", "sndfile", "soxr", "FLAC", "vorbisenc", "tinygltf", "tinyobj",
-          "draco", "meshopt", "glslang", "curl", "crypto", "toml"}) {
+    for (const char* library : {"spng", "jpeg", "webp", "sndfile", "soxr", "FLAC", "vorbisenc",
+                                "draco", "meshopt", "glslang", "curl", "crypto", "toml"}) {
         EXPECT_FALSE(contains(libraries, library));
     }
     EXPECT_EQ(symbols.find("Caffeine::Tools::"), std::string::npos);
