@@ -13,6 +13,15 @@ function(caffeine_add_assets)
     cmake_path(ABSOLUTE_PATH arg_RAW BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+    # A batch removes the outputs whose sources it does not find.
+    cmake_path(SET output NORMALIZE "${arg_OUTPUT}/")
+    cmake_path(SET raw NORMALIZE "${arg_RAW}/")
+    get_property(owner GLOBAL PROPERTY "CAFFEINE_RAW_OF_${output}")
+    if(owner AND NOT owner STREQUAL raw)
+        message(FATAL_ERROR "${output} is already cooked from ${owner}; give ${raw} its own OUTPUT")
+    endif()
+    set_property(GLOBAL PROPERTY "CAFFEINE_RAW_OF_${output}" "${raw}")
+
     set(cook ${arg_TARGET}_assets)
     while(TARGET ${cook})
         math(EXPR count "${count} + 1")
