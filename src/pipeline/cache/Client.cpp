@@ -160,8 +160,8 @@ private:
         std::unique_lock lock(m_queueMutex);
         m_queueShrank.wait(lock, [&] { return m_queuedBytes < kMaxQueuedBytes; });
         if (!m_uploaders) m_uploaders.emplace(kUploadsAtOnce);
-        m_uploaders->scheduleData(std::move(upload), [this, size](Upload& queued) {
-            send(std::move(queued));
+        m_uploaders->scheduleData(std::move(upload), [this, size](const Upload& queued) {
+            send(queued);
             const std::scoped_lock done(m_queueMutex);
             m_queuedBytes -= size;
             m_queueShrank.notify_all();
@@ -170,7 +170,7 @@ private:
     }
 
     /// Blobs go first, so that no reader finds an entry before its files.
-    void send(Upload upload) try {
+    void send(const Upload& upload) try {
         const Debug::ProfileScope scope("cache.upload");
         std::vector<EntryFile> files;
         for (const auto& [suffix, bytes] : upload.files) {
