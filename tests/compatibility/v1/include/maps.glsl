@@ -1,0 +1,1 @@
+const int kMaps = 3;
