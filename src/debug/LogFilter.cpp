@@ -4,6 +4,7 @@
 #include "core/Failure.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 namespace Caffeine::Debug {
@@ -41,7 +42,8 @@ bool LogFilter::passes(LogLevel level, const char* category) const {
     if (level >= LogLevel::Fatal) return true;
     for (const Rule* rule = m_firstRule; rule; rule = rule->next) {
         if (isCategory(rule->category.c_str(), category)) {
-            return rule->enabled && level >= rule->level.load().value_or(m_level);
+            const LogLevel own = rule->level;
+            return rule->enabled && level >= (own == kNoLevel ? m_level.load() : own);
         }
     }
     return level >= m_level;
@@ -62,7 +64,7 @@ LogFilter::Rule& LogFilter::ruleFor(std::string_view category) {
 void LogFilter::updateLowestLevel() {
     LogLevel lowest = m_level;
     for (const Rule& rule : m_rules) {
-        if (rule.enabled) lowest = std::min(lowest, rule.level.load().value_or(lowest));
+        if (rule.enabled) lowest = std::min(lowest, rule.level.load());
     }
     m_lowestLevel = lowest;
 }
@@ -126,7 +128,7 @@ void LogFilter::reset() {
     m_level = LogLevel::Info;
     for (Rule& rule : m_rules) {
         rule.enabled = true;
-        rule.level = std::nullopt;
+        rule.level = kNoLevel;
     }
     updateLowestLevel();
 }

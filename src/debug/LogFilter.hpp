@@ -4,7 +4,6 @@
 
 #include <forward_list>
 #include <mutex>
-#include <optional>
 #include <string>
 
 namespace Caffeine::Debug {
@@ -25,12 +24,15 @@ public:
     void reset();
 
 private:
+    /// Above every level. An atomic std::optional would need libatomic with clang.
+    static constexpr LogLevel kNoLevel{0xFF};
+
     /// Rules are never removed, so readers can walk them while one is added.
     struct Rule {
         std::string category; ///< In lower case.
         const Rule* next = nullptr;
         std::atomic<bool> enabled = true;
-        std::atomic<std::optional<LogLevel>> level{std::nullopt};
+        std::atomic<LogLevel> level = kNoLevel; ///< Without one, the filter's own applies.
     };
 
     Rule& ruleFor(std::string_view category);
