@@ -115,10 +115,12 @@ PlacedExtent place(const Assembly::Placement& placement, Assembly& assembly) {
     for (usize i = 0; i < geometry.colors.size(); ++i) {
         assembly.colors[placement.firstVertex + i] = geometry.colors[i];
     }
-    for (usize i = 0; i < geometry.secondUvs.size(); ++i) {
-        assembly.secondUvs[placement.firstVertex + i] = baked[1].apply(geometry.secondUvs[i]);
-    }
     PlacedExtent extent;
+    for (usize i = 0; i < geometry.secondUvs.size(); ++i) {
+        const Vec2 uv = baked[1].apply(geometry.secondUvs[i]);
+        assembly.secondUvs[placement.firstVertex + i] = uv;
+        extent.isSound = extent.isSound && isFinite(uv);
+    }
     for (const Vertex3D& vertex : geometry.vertices) {
         const Vec3 position = placedPosition(*placement.part, vertex);
         const Vec2 uv = baked[0].apply(vertex.uv);
