@@ -2,6 +2,7 @@
 #include <caffeine/pipeline/AssetPipeline.hpp>
 #include <caffeine/texture/Image.hpp>
 
+#include "pipeline/Settings.hpp"
 #include "support/Expect.hpp"
 #include "support/Locations.hpp"
 #include "support/TempDir.hpp"
@@ -309,6 +310,26 @@ TEST(Version1Settings, GiveEachOptionItsValue) {
         }
         EXPECT_EQ(fromFile, values) << id;
     }
+}
+
+TEST(Version1Settings, NameASharedCache) {
+    const TempDir project;
+    fs::copy(version1("team"), project / "raw");
+    fs::copy(version1("raw/textures/rgb8.png"), project / "raw");
+    const auto cache =
+        must(Tools::Settings::load(project / "raw", Tools::CookerSet::standard())).cache;
+    EXPECT_EQ(cache.maxBytes, u64{1536} << 20);
+    EXPECT_EQ(cache.timeoutSeconds, 2.5);
+
+    const auto cook = [&](const char* output, std::optional<bool> readOnly) {
+        Tools::AssetPipeline::BatchOptions options{project / "raw", project / output};
+        options.cacheSettings.readOnly = readOnly;
+        return Tools::AssetPipeline().run(options);
+    };
+    EXPECT_EQ(cook("reader", {}).converted, 1U);
+    EXPECT_EQ(cook("writer", false).converted, 1U);
+    EXPECT_TRUE(fs::exists(project / "cache"));
+    EXPECT_EQ(cook("later", {}).cached, 1U);
 }
 
 } // namespace Caffeine::Testing
