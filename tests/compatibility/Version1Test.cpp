@@ -118,7 +118,8 @@ void Version1::checkTextures() {
             const f64 x = (10.0 / mip.width - 1) / 2;
             const f64 y = (6.0 / mip.height - 1) / 2;
             EXPECT_EQ(mip.width, 10U >> level);
-            EXPECT_NEAR(mip.pixels[0], 40 + 8 * x + 16 * y, isCoarse ? 20 : 10) << "level " << level;
+            EXPECT_NEAR(mip.pixels[0], 40 + 8 * x + 16 * y, isCoarse ? 20 : 10)
+                << "level " << level;
         }
     }
 }
@@ -170,21 +171,20 @@ void checkSheetVertex(const Mesh3D& mesh, u32 index, f32 tolerance) {
     const f32 u = vertex.position.x / 2;
     const f32 v = vertex.position.y / 4;
     const auto color = [&](usize channel) { return mesh.colors[index][channel] / 65535.0; };
-    const std::initializer_list<std::pair<f64, f64>> actualAndExpected{
-        {u * 4, std::round(u * 4)},
-        {v * 4, std::round(v * 4)},
-        {vertex.position.z, 1},
-        {vertex.normal.z, 1},
-        {vertex.tangent.x, 1},
-        {vertex.tangent.w, 1},
-        {vertex.uv.x, u},
-        {vertex.uv.y, 1 - v},
-        {mesh.secondUvs[index].x, v},
-        {mesh.secondUvs[index].y, u},
-        {color(0), u},
-        {color(1), v},
-        {color(2), 0},
-        {color(3), 1}};
+    const std::initializer_list<std::pair<f64, f64>> actualAndExpected{{u * 4, std::round(u * 4)},
+                                                                       {v * 4, std::round(v * 4)},
+                                                                       {vertex.position.z, 1},
+                                                                       {vertex.normal.z, 1},
+                                                                       {vertex.tangent.x, 1},
+                                                                       {vertex.tangent.w, 1},
+                                                                       {vertex.uv.x, u},
+                                                                       {vertex.uv.y, 1 - v},
+                                                                       {mesh.secondUvs[index].x, v},
+                                                                       {mesh.secondUvs[index].y, u},
+                                                                       {color(0), u},
+                                                                       {color(1), v},
+                                                                       {color(2), 0},
+                                                                       {color(3), 1}};
     for (const auto& values : actualAndExpected) {
         EXPECT_NEAR(values.first, values.second, tolerance)
             << "vertex " << index << ", value " << &values - actualAndExpected.begin();
@@ -302,7 +302,8 @@ TEST(Version1Settings, GiveEachOptionItsValue) {
         {"blur", "defines=WIDTH=8,TINTED include-dirs=../../include zstd=true "}};
     const TempDir output;
     for (const auto& [id, values] : expected) {
-        const auto plan = must(Tools::AssetPipeline().explain({version1("raw"), output.path()}, id));
+        const auto plan =
+            must(Tools::AssetPipeline().explain({version1("raw"), output.path()}, id));
         std::string fromFile;
         for (const auto& [key, value, origin] : plan.at(0).options) {
             if (origin == "default") continue;
