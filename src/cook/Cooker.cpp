@@ -3,6 +3,7 @@
 #include <caffeine/debug/Profiler.hpp>
 #include <caffeine/threading/JobSystem.hpp>
 
+#include "cook/OptionCheck.hpp"
 #include "cook/SourceFiles.hpp"
 #include "core/Failure.hpp"
 
@@ -12,17 +13,6 @@ namespace Caffeine::Tools {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Options set through a struct have not been through the checks that text goes through.
-Status checkOptions(const Cooker& cooker) {
-    const auto copy = cooker.clone();
-    for (const Option& option : copy->options()) {
-        if (const Status valid = option.set(option.get()); !valid) {
-            return valid.error().about(option.key);
-        }
-    }
-    return {};
-}
 
 bool wasRead(const fs::path& output, const fs::path& input, const SourceFiles& files) {
     std::error_code absent;
@@ -42,8 +32,9 @@ bool holdsOtherData(const fs::path& output) {
 
 Status convertFile(const Cooker& cooker, const fs::path& input, const fs::path& output,
                    Threading::JobSystem& jobs, ConversionResult& result) {
-    if (const Status valid = checkOptions(cooker); !valid) return valid.error().about(input);
-    SourceFiles files(input);
+    if (const Status valid = checkOptions(cooker.clone()->options()); !valid)
+        return valid.error().about(input);
+    SourceFiles files(input, {}, &jobs);
     if (!files.source().bytes) return files.source().bytes.error().about(input);
 
     CookContext context = files.context(&jobs);

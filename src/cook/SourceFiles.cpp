@@ -1,20 +1,38 @@
 #include "cook/SourceFiles.hpp"
 
 #include <caffeine/debug/Profiler.hpp>
+#include <caffeine/threading/JobSystem.hpp>
 
 #include "core/Ascii.hpp"
 #include "core/Failure.hpp"
+#include "io/Pages.hpp"
 
 namespace Caffeine::Tools {
 namespace {
 
 namespace fs = std::filesystem;
 
-SourceFiles::File readStamped(const fs::path& path) {
+/// A large file is read in pieces, as providing fresh memory for it takes a thread long.
+Result<Buffer> readInPieces(const IO::InputFile& file, Threading::JobSystem* jobs) {
+    constexpr usize kPieceBytes = usize{4} << 20;
+    if (file.size() <= kPieceBytes || file.size() > IO::kMaxFileBytes) return file.readAll();
+    Buffer bytes(file.size());
+    std::vector<Status> outcomes((bytes.size() + kPieceBytes - 1) / kPieceBytes);
+    Threading::parallelFor(jobs, bytes.size(), kPieceBytes, [&](usize begin, usize end) {
+        const std::span<u8> piece(&bytes[begin], end - begin);
+        IO::prepareToFill(piece);
+        outcomes[begin / kPieceBytes] = file.readAt(begin, piece);
+    });
+    for (const Status& outcome : outcomes)
+        CF_TRY(outcome);
+    return bytes;
+}
+
+SourceFiles::File readStamped(const fs::path& path, Threading::JobSystem* jobs = nullptr) {
     const Debug::ProfileScope scope("read");
     const auto file = IO::InputFile::open(path);
     if (!file) return {file.error(), {}};
-    return {file->readAll(), file->stamp()};
+    return {readInPieces(*file, jobs), file->stamp()};
 }
 
 /// `wanted` as the file system spells it, ignoring letter case; empty if it is not there at all.
@@ -49,8 +67,8 @@ bool SourceFiles::isInside(const fs::path& path, const fs::path& root) {
     return IO::staysInside(relative.string());
 }
 
-SourceFiles::SourceFiles(fs::path source, fs::path root)
-    : m_path(std::move(source)), m_root(std::move(root)), m_source(readStamped(m_path)) {}
+SourceFiles::SourceFiles(fs::path source, fs::path root, Threading::JobSystem* jobs)
+    : m_path(std::move(source)), m_root(std::move(root)), m_source(readStamped(m_path, jobs)) {}
 
 const SourceFiles::File& SourceFiles::dependency(const fs::path& path) {
     const fs::path name = path.lexically_normal();

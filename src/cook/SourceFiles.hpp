@@ -16,8 +16,10 @@ public:
         IO::FileStamp stamp; ///< From before the bytes were read; zero if they could not be.
     };
 
-    /// With a `root`, a dependency outside that folder is refused.
-    explicit SourceFiles(std::filesystem::path source, std::filesystem::path root = {});
+    /// With a `root`, a dependency outside that folder is refused. `jobs` share the reading of a
+    /// large source.
+    explicit SourceFiles(std::filesystem::path source, std::filesystem::path root = {},
+                         Threading::JobSystem* jobs = nullptr);
     SourceFiles(const SourceFiles&) = delete;
     SourceFiles& operator=(const SourceFiles&) = delete;
 

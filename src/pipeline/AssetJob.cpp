@@ -1,6 +1,7 @@
 #include "pipeline/AssetJob.hpp"
 
 #include <caffeine/debug/Profiler.hpp>
+#include <caffeine/threading/JobSystem.hpp>
 
 #include "pipeline/Reporter.hpp"
 #include "pipeline/Sha256.hpp"
@@ -11,7 +12,8 @@ AssetJob::AssetJob(const Context& context, PlannedAsset& asset)
     : m_context(context), m_asset(asset),
       m_sourcePath(std::filesystem::path(context.options.inputDir) / asset.source),
       m_startedAtNs(stampClockNs()),
-      m_files(m_sourcePath, context.allowOutsideFiles ? "" : context.options.inputDir) {}
+      m_files(m_sourcePath, context.allowOutsideFiles ? "" : context.options.inputDir,
+              &context.jobs) {}
 
 u64 AssetJob::estimateMemory() {
     if (!m_files.source().bytes || m_files.source().bytes->empty()) return 0;
@@ -55,11 +57,20 @@ Status AssetJob::identify() {
 }
 
 Status AssetJob::produce() {
-    CF_TRY(identify());
+    if (!m_files.source().bytes) return identify();
     // An entry of the cache may have named files that this cook does not read.
     if (m_context.cache) m_files.forgetDependencies();
     CookContext context = m_files.context(&m_context.jobs);
-    const auto cooked = cookAsset(*m_asset.recipe->cooker, context);
+    // A hash cannot be split, so a spare thread makes a long one while the cook runs.
+    constexpr usize kLongHashBytes = usize{1} << 20;
+    Result<IO::CafFile> cooked = IO::CafFile{};
+    Status identified;
+    Threading::parallelFor(context.source.size() >= kLongHashBytes ? &m_context.jobs : nullptr, 2,
+                           1, [&](usize task, usize) {
+                               if (task == 0) cooked = cookAsset(*m_asset.recipe->cooker, context);
+                               if (task == 1) identified = identify();
+                           });
+    CF_TRY(identified);
     m_record.diagnostics = std::move(context.diagnostics);
     m_outputKey = recordDependencies();
     if (!cooked) return cooked.error().about(m_sourcePath);

@@ -1,4 +1,5 @@
 #include <caffeine/cook/Cooker.hpp>
+#include <caffeine/threading/JobSystem.hpp>
 
 #include "cook/SourceFiles.hpp"
 #include "support/Expect.hpp"
@@ -64,6 +65,17 @@ TEST(SourceFiles, KeepsTheBytesThatItFirstRead) {
     EXPECT_EQ(asText(must(context.readDependency("b.bin"))), "old");
     dir.write("b.bin", "new");
     EXPECT_EQ(asText(must(context.readDependency("./b.bin"))), "old");
+}
+
+TEST(SourceFiles, ReadsALargeSourceOnManyThreads) {
+    const TempDir dir;
+    std::string text = "eleven more";
+    while (text.size() < 9'000'000)
+        text += text;
+    Threading::JobSystem jobs(2);
+    const SourceFiles files(dir.write("a.tga", text), {}, &jobs);
+    ASSERT_TRUE(files.source().bytes);
+    EXPECT_TRUE(asText(*files.source().bytes) == text);
 }
 
 TEST(SourceFiles, PointsOutANameThatDiffersInCase) {
