@@ -2,8 +2,7 @@
 
 #include "audio/Rig.hpp"
 #include "audio/SystemCalls.hpp"
-
-#include <hwy/targets.h>
+#include "support/InstructionSets.hpp"
 
 namespace Caffeine::Testing {
 
@@ -20,21 +19,10 @@ namespace {
 /// A ramp across all of a steady 0.5, with room for rounding.
 constexpr f32 kRampStep = 0.51f / kRamp;
 
-/// Runs `check` with each set of kernels that this processor has.
-template <typename Check>
-void onEveryTarget(Check check) {
-    for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
-        check();
-    }
-    hwy::SetSupportedTargetsForTest(0);
-}
-
 } // namespace
 
 TEST_F(Effects, EveryFormatComesOutSampleForSample) {
-    onEveryTarget([&] {
+    onEachInstructionSet([&] {
         for (const u16 bits : {u16{8}, u16{16}, u16{32}}) {
             const Signal left = noise(1003), right = noise(1003, 2);
             AudioSource* source = audio.playSFX(clipOf({left, right, kRate, bits}));
@@ -249,7 +237,7 @@ TEST_F(Effects, AClipIsUnregisteredOnlyOnceTheMixerHasLetGo) {
 }
 
 TEST_F(Resampling, AToneKeepsItsPitchAcrossRatesAndLoopSeams) {
-    onEveryTarget([&] {
+    onEachInstructionSet([&] {
         for (const Resampler resampler : {Resampler::Cubic, Resampler::Sinc}) {
             audio.setResampler(resampler);
             for (const auto& [rate, pitch] : {std::pair{8000U, 1.0f},

@@ -1,6 +1,5 @@
 #include "sound/TestSounds.hpp"
-
-#include <hwy/targets.h>
+#include "support/InstructionSets.hpp"
 
 namespace Caffeine::Testing {
 namespace {
@@ -88,13 +87,11 @@ TEST(AudioCooker, EveryInstructionSetRoundsAndClipsAlike) {
                             {0.5f / 32768, 1.5f / 32768, -2.5f / 32768, 0.6f / 32768, 9, -9, NAN});
         expected.insert(expected.end(), {0, 2, -2, 1, 32767, -32768, 0});
     }
-    for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
+    onEachInstructionSet([&] {
         const CookedSound sound = must(cookSound(wave.file()));
-        EXPECT_EQ(sound.samples, expected) << hwy::TargetName(target);
+        EXPECT_EQ(sound.samples, expected);
         EXPECT_TRUE(contains(sound.diagnostics, "19.1 dB"));
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    });
 }
 
 TEST(AudioCooker, ResamplerOvershootDoesNotWrap) {

@@ -3,8 +3,7 @@
 #include <caffeine/texture/Image.hpp>
 
 #include "support/Expect.hpp"
-
-#include <hwy/targets.h>
+#include "support/InstructionSets.hpp"
 
 #include <array>
 #include <functional>
@@ -66,16 +65,6 @@ inline std::string diagnosticsOf(const Tools::CookContext& context) {
         lines += message + '\n';
     }
     return lines;
-}
-
-/// Runs `body` with the kernels of each instruction set that this machine has.
-inline void onEachInstructionSet(const std::function<void()>& body) {
-    for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
-        body();
-    }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 } // namespace Caffeine::Testing
