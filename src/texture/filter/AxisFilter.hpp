@@ -6,6 +6,8 @@ namespace Caffeine::Tools {
 
 /// The most floats that the filter's kernel takes at once. What it reads is padded to this.
 inline constexpr usize kFilterLanes = 16;
+/// Lanczos-3 from three texels to one is the widest window.
+inline constexpr usize kMostFilterTaps = 18;
 
 /// The weights that shrink one axis. Each result is a sum over `taps` consecutive source texels,
 /// some of which may lie past an edge.

@@ -4,6 +4,8 @@
 
 namespace Caffeine::Tools {
 
+struct FilterPass;
+
 struct FilterSettings {
     MipFilter filter = MipFilter::Lanczos;
     TextureEdge edge = TextureEdge::Clamp;
@@ -20,7 +22,8 @@ struct FilterSettings {
 class LinearImage {
 public:
     LinearImage() = default;
-    LinearImage(ImageSize size, usize planes);
+    /// With `heldRows`, a power of two, each row takes the place of the one that far above it.
+    LinearImage(ImageSize size, usize planes, usize heldRows = 0);
 
     bool empty() const { return m_floats.empty(); }
     ImageSize size() const { return m_size; }
@@ -29,16 +32,18 @@ public:
     const f32* row(usize y, usize plane) const {
         return reinterpret_cast<const f32*>(m_floats.data() + offsetOf(y, plane));
     }
-    std::span<u8> bytesOfRows(usize begin, usize end) {
-        return {&m_floats[offsetOf(begin, 0)], offsetOf(end - begin, 0)};
-    }
+    /// The memory of these rows, unless rows above them have used any of it.
+    std::span<u8> unwrittenBytes(usize begin, usize end);
 
 private:
-    usize offsetOf(usize y, usize plane) const { return (y * m_planes + plane) * m_rowBytes; }
+    usize offsetOf(usize y, usize plane) const {
+        return ((y & m_rowMask) * m_planes + plane) * m_rowBytes;
+    }
 
     ImageSize m_size;
     usize m_planes = 0;
     usize m_rowBytes = 0;
+    usize m_rowMask = 0;
     Buffer m_floats;
 };
 
@@ -49,16 +54,21 @@ public:
     Downscaler(const FilterSettings& settings, Threading::JobSystem* jobs)
         : m_settings(settings), m_jobs(jobs) {}
 
-    /// The image at `size`, which differs from the last one and is no larger on either side.
+    /// The image at `size`: at first any smaller one, and from then on the next mip's.
     /// Only the first call reads `original`. No call may follow one that `isLast`.
     Image shrink(const Image& original, ImageSize size, bool isLast);
 
 private:
-    Image shrinkOnce(const Image& original, ImageSize from, ImageSize to, bool isLast);
+    FilterPass passOf(const Image& source, const LinearImage& linearSource, Image& result,
+                      LinearImage& linearResult) const;
+    Image shrinkOnce(const Image& original, ImageSize to, bool isLast);
+    /// Shrinks to `to` and on to `next`, whose image waits in m_ahead.
+    Image shrinkTwice(const Image& original, ImageSize to, ImageSize next);
 
     FilterSettings m_settings;
     Threading::JobSystem* m_jobs;
     LinearImage m_latest;
+    Image m_ahead;
 };
 
 } // namespace Caffeine::Tools
