@@ -1,7 +1,7 @@
 #include "texture/AutoFormat.hpp"
 
 #include "texture/Levels.hpp"
-#include "texture/Texels.hpp"
+#include "texture/filter/Alpha.hpp"
 
 #include <fmt/core.h>
 
@@ -37,7 +37,7 @@ std::vector<Assets::TextureFormat> blockCandidates(const Image& image, AlphaKind
 
 FormatChoice chooseFormat(const Image& image, const TextureEncodeOptions& options,
                           CookContext& context) {
-    const AlphaKind alpha = classifyAlpha(image.pixels);
+    const AlphaKind alpha = alphaKindOf(image, context.jobs);
     const auto exact =
         alpha == AlphaKind::Opaque ? Assets::TextureFormat::RGB8 : Assets::TextureFormat::RGBA8;
     const auto bytesIn = [&](Assets::TextureFormat format) {

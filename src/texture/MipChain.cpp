@@ -8,6 +8,8 @@
 namespace Caffeine::Tools {
 namespace {
 
+constexpr u8 kBc1Cutoff = 128;
+
 FilterSettings filterSettingsOf(const TextureEncodeOptions& options, bool hasAlpha) {
     return {options.mipFilter, options.edge, options.usage, hasAlpha,
             options.usage == TextureUsage::Color || options.premultiplyAlpha};
@@ -42,6 +44,11 @@ u32 cookedLevelCount(ImageSize top, const TextureEncodeOptions& options) {
     return options.maxMipLevels == 0 ? all : std::min(all, options.maxMipLevels);
 }
 
+bool isSrgbTexture(const TextureEncodeOptions& options) {
+    return options.usage == TextureUsage::Color &&
+           (!options.premultiplyAlpha || options.blendSpace == BlendSpace::Linear);
+}
+
 MipChain::MipChain(Image source, AlphaKind alpha, const TextureEncodeOptions& options,
                    Threading::JobSystem* jobs)
     : m_options(options), m_jobs(jobs), m_hasAlpha(alpha != AlphaKind::Opaque),
@@ -59,11 +66,10 @@ Image MipChain::next() {
     if (++m_level < m_levelCount) m_upcoming = filterLevel(level);
     if (!m_hasAlpha) return level;
 
-    if (m_cutoff != 0 && m_options.format == TextureEncodeOptions::Format::BC1) {
-        applyAlphaTest(level, m_cutoff);
-    }
+    // First, so that a texel which becomes opaque is not darkened by the alpha that it had.
+    if (m_hasOneBitAlpha) applyAlphaTest(level, m_cutoff != 0 ? m_cutoff : kBc1Cutoff);
     if (m_options.premultiplyAlpha) {
-        premultiply(level, m_options.usage == TextureUsage::Color, m_jobs);
+        premultiply(level, isSrgbTexture(m_options), m_jobs);
     } else if (m_options.alphaBleed) {
         bleedColor(level, m_options.edge, m_jobs);
     }

@@ -10,6 +10,9 @@ ImageSize cookedSize(ImageSize source, const TextureEncodeOptions& options);
 ImageSize mipSize(ImageSize top, u32 level);
 u32 cookedLevelCount(ImageSize top, const TextureEncodeOptions& options);
 
+/// Whether a sampler is to decode the texture as sRGB.
+bool isSrgbTexture(const TextureEncodeOptions& options);
+
 /// Gives a texture's levels one by one, largest first, ready to be stored. It takes `options` at
 /// their word, so whatever does not apply to the texture is to be switched off. For one thread at
 /// a time.
@@ -19,6 +22,8 @@ public:
              Threading::JobSystem* jobs);
 
     u32 levelCount() const { return m_levelCount; }
+    /// Makes alpha 0 or 255 in the levels still to come, as BC1 stores it.
+    void keepOneBitOfAlpha() { m_hasOneBitAlpha = true; }
     /// At most levelCount() times.
     Image next();
 
@@ -28,6 +33,7 @@ private:
     TextureEncodeOptions m_options;
     Threading::JobSystem* m_jobs;
     bool m_hasAlpha;
+    bool m_hasOneBitAlpha = false;
     u8 m_cutoff; ///< 0 with no alpha test.
     f64 m_coverage;
     ImageSize m_topSize;

@@ -1,10 +1,12 @@
 #include <caffeine/texture/TextureEncoder.hpp>
 
+#include "cook/OptionCheck.hpp"
 #include "core/Failure.hpp"
 #include "texture/AutoFormat.hpp"
 #include "texture/Levels.hpp"
 #include "texture/MipChain.hpp"
 #include "texture/Rows.hpp"
+#include "texture/filter/Alpha.hpp"
 #include "texture/read/Readers.hpp"
 
 #include <zstd.h>
@@ -15,7 +17,7 @@ namespace {
 using RequestedFormat = TextureEncodeOptions::Format;
 
 /// Rises whenever a change outside the block encoders may give other bytes.
-constexpr u32 kTextureCookerRevision = 1;
+constexpr u32 kTextureCookerRevision = 2;
 
 /// The largest one, for Auto.
 Assets::TextureFormat storedFormatOf(RequestedFormat format) {
@@ -23,14 +25,6 @@ Assets::TextureFormat storedFormatOf(RequestedFormat format) {
                   static_cast<u32>(Assets::TextureFormat::BC5));
     return format == RequestedFormat::Auto ? Assets::TextureFormat::RGBA8
                                            : static_cast<Assets::TextureFormat>(format);
-}
-
-Status checkTextureOptions(TextureEncodeOptions options) {
-    for (const Option& option : textureOptions(options)) {
-        if (const Status valid = option.set(option.get()); !valid)
-            return valid.error().about(option.key);
-    }
-    return {};
 }
 
 /// `options` without what the format or the usage rules out.
@@ -45,7 +39,7 @@ TextureEncodeOptions applicableOptions(TextureEncodeOptions options) {
 
 /// The kind of alpha that the mips are to have, with a warning for what the format loses.
 AlphaKind keptAlpha(const Image& image, const TextureEncodeOptions& options, CookContext& context) {
-    const AlphaKind alpha = classifyAlpha(image.pixels);
+    const AlphaKind alpha = alphaKindOf(image, context.jobs);
     if (alpha == AlphaKind::Opaque) return alpha;
     if (options.format == RequestedFormat::RGB8 || options.format == RequestedFormat::BC4 ||
         options.format == RequestedFormat::BC5) {
@@ -103,7 +97,7 @@ u16 textureFlags(const TextureEncodeOptions& options, u32 levelCount) {
     u16 flags = 0;
     if (options.compress) flags |= Assets::kCafCompressed;
     if (levelCount > 1) flags |= Assets::kCafMipmaps;
-    if (options.usage == TextureUsage::Color) flags |= Assets::kCafSrgb;
+    if (isSrgbTexture(options)) flags |= Assets::kCafSrgb;
     if (options.premultiplyAlpha) flags |= Assets::kCafPremultiplied;
     return flags;
 }
@@ -129,17 +123,20 @@ u64 estimateTextureMemory(Bytes file, const TextureEncodeOptions& options) {
 
 Result<IO::CafContents> cookTexture(Image image, const TextureEncodeOptions& options,
                                     CookContext& context) {
-    CF_TRY(checkTextureOptions(options));
+    TextureEncodeOptions checked = options;
+    CF_TRY(checkOptions(textureOptions(checked)));
     CF_TRY(checkImage(image));
     const TextureEncodeOptions applied = applicableOptions(options);
     if (applied.flipVertically) flipRows(image, context.jobs);
     const AlphaKind alpha = keptAlpha(image, applied, context);
 
     MipChain chain(std::move(image), alpha, applied, context.jobs);
+    if (applied.format == RequestedFormat::BC1) chain.keepOneBitOfAlpha();
     Image top = chain.next();
     const FormatChoice choice = applied.format == RequestedFormat::Auto
                                     ? chooseFormat(top, applied, context)
                                     : FormatChoice{storedFormatOf(applied.format), {}};
+    if (choice.format == Assets::TextureFormat::BC1) chain.keepOneBitOfAlpha();
     if (Assets::blockBytes(choice.format) != 0 && (top.width % 4 != 0 || top.height % 4 != 0)) {
         context.note(fmt::format("{}x{} is not a multiple of 4, so Direct3D 12 may refuse it as {}",
                                  top.width, top.height, Assets::toString(choice.format)));
@@ -156,6 +153,7 @@ Result<IO::CafContents> cookTexture(Bytes file, const TextureEncodeOptions& opti
                                     CookContext& context) {
     auto image = decodeImage(file, context);
     CF_TRY(image);
+    if (applicableOptions(options).usage == TextureUsage::Color) warnUnlessSrgb(file, context);
     return cookTexture(std::move(*image), options, context);
 }
 

@@ -10,7 +10,7 @@ std::unique_ptr<Cooker> TextureCooker::clone() const {
 }
 
 std::vector<std::string> TextureCooker::extensions() const {
-    return {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"};
+    return {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".tga"};
 }
 
 u64 TextureCooker::estimateMemory(const CookContext& context) const {

@@ -23,6 +23,8 @@ std::vector<Option> textureOptions(TextureEncodeOptions& options) {
         numberOption("texture.max-size", "Scale down to this longer side; 0 for no limit",
                      options.maxSize, 0, Assets::kMaxTextureSide),
         switchOption("texture.premultiply", "Multiply colour by alpha", options.premultiplyAlpha),
+        choiceOption("texture.blend-space", "Premultiply the stored numbers, or linear light",
+                     {"gamma", "linear"}, options.blendSpace),
         numberOption("texture.alpha-coverage",
                      "The alpha-test cutoff whose coverage every mip keeps; 0 for none",
                      options.alphaCoverage, 0.0f, 1.0f),

@@ -13,12 +13,6 @@
 namespace Caffeine::Testing {
 namespace {
 
-FileBytes bigEndianWord(usize value) {
-    FileBytes bytes = littleEndian(4, {static_cast<i64>(value)});
-    std::reverse(bytes.begin(), bytes.end());
-    return bytes;
-}
-
 FileBytes takeAllocated(void* memory, usize size, void (*release)(void*)) {
     if (!memory) throw std::runtime_error("the encoder failed");
     FileBytes bytes(static_cast<u8*>(memory), static_cast<u8*>(memory) + size);
@@ -66,12 +60,23 @@ FileBytes pngChunk(std::string_view type, const FileBytes& body) {
     return concatenate({bigEndianWord(body.size()), checked, bigEndianWord(IO::crc32(checked))});
 }
 
-FileBytes pngFromRows(const PngForm& form, const FileBytes& rows) {
+FileBytes bigEndianWord(usize value) {
+    FileBytes bytes = littleEndian(4, {static_cast<i64>(value)});
+    std::reverse(bytes.begin(), bytes.end());
+    return bytes;
+}
+
+FileBytes zlibStream(const FileBytes& bytes) {
     libdeflate_compressor* deflater = libdeflate_alloc_compressor(1);
-    FileBytes stream(libdeflate_zlib_compress_bound(deflater, rows.size()));
-    stream.resize(
-        libdeflate_zlib_compress(deflater, rows.data(), rows.size(), stream.data(), stream.size()));
+    FileBytes stream(libdeflate_zlib_compress_bound(deflater, bytes.size()));
+    stream.resize(libdeflate_zlib_compress(deflater, bytes.data(), bytes.size(), stream.data(),
+                                           stream.size()));
     libdeflate_free_compressor(deflater);
+    return stream;
+}
+
+FileBytes pngFromRows(const PngForm& form, const FileBytes& rows) {
+    const FileBytes stream = zlibStream(rows);
     const auto middle = stream.begin() + 3;
     return concatenate(
         {{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'},
@@ -109,7 +114,7 @@ FileBytes pngFile(const PngForm& form) {
     return file;
 }
 
-FileBytes jpegFile(const Tools::Image& image, JpegForm form, const FileBytes& app1) {
+FileBytes jpegFile(const Tools::Image& image, JpegForm form, const FileBytes& segment) {
     jpeg_compress_struct jpeg{};
     jpeg_error_mgr errors{};
     jpeg.err = jpeg_std_error(&errors);
@@ -127,8 +132,10 @@ FileBytes jpegFile(const Tools::Image& image, JpegForm form, const FileBytes& ap
     if (form == JpegForm::Progressive) jpeg_simple_progression(&jpeg);
     jpeg_set_quality(&jpeg, 100, TRUE);
     jpeg_start_compress(&jpeg, TRUE);
-    if (!app1.empty())
-        jpeg_write_marker(&jpeg, JPEG_APP0 + 1, app1.data(), static_cast<u32>(app1.size()));
+    if (!segment.empty()) {
+        const int marker = JPEG_APP0 + (asText(segment).starts_with("Exif") ? 1 : 2);
+        jpeg_write_marker(&jpeg, marker, segment.data(), static_cast<u32>(segment.size()));
+    }
     Tools::Image rows = image.clone();
     for (u32 y = 0; y < image.height; ++y) {
         JSAMPROW row = rows.row(y);

@@ -12,6 +12,8 @@ using FileBytes = std::vector<u8>;
 FileBytes concatenate(std::initializer_list<FileBytes> parts);
 /// Each value in `size` bytes.
 FileBytes littleEndian(usize size, std::initializer_list<i64> values);
+FileBytes bigEndianWord(usize value);
+FileBytes zlibStream(const FileBytes& bytes);
 
 struct PngForm {
     u32 width = 1;
@@ -33,8 +35,9 @@ FileBytes pngFile(const PngForm& form);
 
 enum class JpegForm { Baseline, Progressive, Grey, Cmyk, Ycck };
 
-/// By libjpeg, at full quality. The ink forms take RGBA as inverted CMYK.
-FileBytes jpegFile(const Tools::Image& image, JpegForm form, const FileBytes& app1 = {});
+/// By libjpeg, at full quality. The ink forms take RGBA as inverted CMYK. `segment` holds EXIF or
+/// an ICC profile, with its prefix.
+FileBytes jpegFile(const Tools::Image& image, JpegForm form, const FileBytes& segment = {});
 FileBytes webpFile(const Tools::Image& image, bool isLossless);
 
 struct BmpForm {

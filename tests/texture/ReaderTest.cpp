@@ -1,3 +1,4 @@
+#include <caffeine/texture/TextureEncoder.hpp>
 #include <caffeine/threading/JobSystem.hpp>
 
 #include "texture/ImageFiles.hpp"
@@ -134,6 +135,46 @@ std::vector<std::pair<std::string, FileBytes>> fourColorFiles() {
     };
 }
 
+FileBytes withPngChunks(FileBytes file, const FileBytes& chunks) {
+    constexpr isize kEndOfHeader = 33;
+    file.insert(file.begin() + kEndOfHeader, chunks.begin(), chunks.end());
+    return file;
+}
+
+FileBytes withWebpChunk(const FileBytes& file, std::string_view type, const FileBytes& body) {
+    return concatenate({file,
+                        {type.begin(), type.end()},
+                        littleEndian(4, {std::ssize(body)}),
+                        body,
+                        FileBytes(body.size() % 2)});
+}
+
+FileBytes withTgaAttribute(const FileBytes& image, u8 attribute) {
+    const std::string_view signature("TRUEVISION-XFILE.\0", 18);
+    return concatenate({image,
+                        FileBytes(494),
+                        {attribute},
+                        littleEndian(4, {std::ssize(image), 0}),
+                        FileBytes(signature.begin(), signature.end())});
+}
+
+/// A profile with only a red primary and a green curve.
+FileBytes iccProfile(f64 redX, const FileBytes& curve) {
+    const auto text = [](std::string_view name) { return FileBytes(name.begin(), name.end()); };
+    return concatenate({FileBytes(16), text("RGB "), FileBytes(108), bigEndianWord(2), text("rXYZ"),
+                        bigEndianWord(156), bigEndianWord(20), text("gTRC"), bigEndianWord(176),
+                        bigEndianWord(curve.size()), text("XYZ "), FileBytes(4),
+                        bigEndianWord(std::lround(redX * 65536)), bigEndianWord(14580),
+                        FileBytes(4), curve});
+}
+
+std::string diagnosticsOfCook(const FileBytes& file,
+                              const Tools::TextureEncodeOptions& options = {}) {
+    Tools::CookContext context;
+    must(Tools::cookTexture(file, options, context));
+    return diagnosticsOf(context);
+}
+
 } // namespace
 
 TEST(PngReader, ReadsEveryColorTypeDepthAndInterlacing) {
@@ -175,10 +216,10 @@ TEST(PngReader, AcceptsTheFlawsThatViewersDo) {
     EXPECT_TRUE(decodesTo(concatenate({pngFromRows({}, {0, 9}), {1, 2, 3}}), grey))
         << "bytes after IEND";
 
-    FileBytes file = pngFromRows({}, {0, 9});
-    const FileBytes extra =
-        concatenate({withoutLast(pngChunk("tEXt", {'a'}), 1), {0}, pngChunk("acTL", FileBytes(8))});
-    file.insert(file.begin() + 33, extra.begin(), extra.end());
+    const FileBytes file =
+        withPngChunks(pngFromRows({}, {0, 9}), concatenate({withoutLast(pngChunk("tEXt", {'a'}), 1),
+                                                            {0},
+                                                            pngChunk("acTL", FileBytes(8))}));
     Tools::CookContext context;
     EXPECT_TRUE(looksLike(must(decodeImage(file, context)), grey));
     EXPECT_TRUE(contains(diagnosticsOf(context), "warning: the PNG is animated"));
@@ -278,15 +319,74 @@ TEST(BmpAndTgaReaders, TellAnUnusedAlphaChannelFromABlankImage) {
     EXPECT_TRUE(contains(diagnosticsOf(context), "warning: alpha is 0 everywhere"));
 }
 
-TEST(TgaReader, DividesOutPremultipliedAlpha) {
-    const FileBytes image = tgaFile({2, 1, 1, 32, 8, 0, 24, {}, {10, 20, 51, 51}});
-    const std::string_view signature("TRUEVISION-XFILE.\0", 18);
-    const FileBytes file = concatenate({image,
-                                        FileBytes(494),
-                                        {4},
-                                        littleEndian(4, {static_cast<i64>(image.size()), 0}),
-                                        FileBytes(signature.begin(), signature.end())});
-    EXPECT_TRUE(decodesTo(file, imageOfTexels(1, {{255, 100, 50, 51}})));
+TEST(TgaReader, TreatsAlphaAsTheExtensionAreaSays) {
+    const FileBytes declared = tgaFile({2, 1, 1, 32, 8, 0, 24, {}, {10, 20, 51, 51}});
+    const FileBytes undeclared = tgaFile({2, 1, 1, 32, 0, 0, 24, {}, {10, 20, 51, 51}});
+    const Image opaque = imageOfTexels(1, {{51, 20, 10, 255}});
+    const Image straight = imageOfTexels(1, {{51, 20, 10, 51}});
+    EXPECT_TRUE(decodesTo(withTgaAttribute(undeclared, 0), opaque));
+    EXPECT_TRUE(decodesTo(withTgaAttribute(declared, 0), straight));
+    EXPECT_TRUE(decodesTo(withTgaAttribute(declared, 1), opaque));
+    EXPECT_TRUE(decodesTo(withTgaAttribute(declared, 3), straight));
+    EXPECT_TRUE(decodesTo(withTgaAttribute(declared, 4), imageOfTexels(1, {{255, 100, 50, 51}})));
+}
+
+TEST(TgaReader, ReadsBlackAndWhite) {
+    const Rgba black{0, 0, 0, 255};
+    EXPECT_TRUE(decodesTo(tgaFile({.type = 3, .bits = 1, .data = {0x80, 0x40}}),
+                          imageOfTexels(2, {kWhite, black, black, kWhite})));
+}
+
+TEST(ImageReaders, TurnPngAndWebpAsExifSays) {
+    const Image upright = imageOfTexels(2, {kBlue, kRed, kWhite, kGreen});
+    const Buffer png = must(Tools::encodePng(fourColors()));
+    const FileBytes prefixed = exifWithOrientation(6, false);
+    for (const FileBytes& exif : {prefixed, FileBytes(prefixed.begin() + 6, prefixed.end())}) {
+        EXPECT_TRUE(
+            decodesTo(withPngChunks({png.begin(), png.end()}, pngChunk("eXIf", exif)), upright));
+        EXPECT_TRUE(decodesTo(withWebpChunk(webpFile(fourColors(), true), "EXIF", exif), upright));
+    }
+}
+
+TEST(ImageReaders, WarnOfAColorProfileThatIsNotSrgb) {
+    const FileBytes curv{'c', 'u', 'r', 'v', 0, 0, 0, 0, 0, 0, 0};
+    const FileBytes gamma22 = concatenate({curv, {1, 2, 51}});
+    const FileBytes srgbFormula = concatenate({{'p', 'a', 'r', 'a', 0, 0, 0, 0, 0, 3, 0, 0},
+                                               bigEndianWord(157286),
+                                               bigEndianWord(62119),
+                                               bigEndianWord(3417),
+                                               FileBytes(8)});
+    const std::vector<std::pair<FileBytes, std::string>> profiles{
+        {iccProfile(0.436, gamma22), ""},
+        {iccProfile(0.436, srgbFormula), ""},
+        {iccProfile(0.436, concatenate({curv, {3, 0, 0, 55, 0, 255, 255}})), ""},
+        {withoutLast(iccProfile(0.515, gamma22), 20), ""},
+        {iccProfile(0.515, srgbFormula), "another gamut"},
+        {iccProfile(0.436, concatenate({curv, {0}})), "but linear"},
+        {iccProfile(0.436, concatenate({curv, {1, 1, 205}})), "another gamma"}};
+    const std::string_view jpegPrefix("ICC_PROFILE\0\1\1", 14);
+    for (const auto& [profile, difference] : profiles) {
+        for (const FileBytes& file :
+             {withPngChunks(pngFromRows({}, {0, 9}),
+                            pngChunk("iCCP", concatenate({{'a', 0, 0}, zlibStream(profile)}))),
+              withWebpChunk(webpFile(fourColors(), true), "ICCP", profile),
+              jpegFile(fourColors(), JpegForm::Baseline,
+                       concatenate({{jpegPrefix.begin(), jpegPrefix.end()}, profile}))}) {
+            const std::string said = diagnosticsOfCook(file);
+            EXPECT_EQ(said.empty(), difference.empty()) << said;
+            EXPECT_TRUE(contains(said, difference));
+            EXPECT_EQ(diagnosticsOfCook(file, {.usage = Tools::TextureUsage::Data}), "");
+        }
+    }
+}
+
+TEST(PngReader, WarnsOfAGammaThatIsNotSrgb) {
+    const auto withGamma = [](usize gamma) {
+        return withPngChunks(pngFromRows({}, {0, 9}), pngChunk("gAMA", bigEndianWord(gamma)));
+    };
+    EXPECT_EQ(diagnosticsOfCook(withGamma(45455)), "");
+    EXPECT_TRUE(contains(diagnosticsOfCook(withGamma(100000)), "not sRGB but linear"));
+    EXPECT_EQ(diagnosticsOfCook(withPngChunks(withGamma(100000), pngChunk("sRGB", {0}))), "");
 }
 
 TEST(TgaReader, ExpandsRunsThatCrossRowsOnManyThreads) {

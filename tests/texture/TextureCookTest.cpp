@@ -142,6 +142,25 @@ TEST(TextureMips, MatchTheFiltersDefinitionAtAnySize) {
     }
 }
 
+TEST(TextureMips, AreTheSameWhetherFilteredInBandsOrWhole) {
+    // A wrapping filter works on whole levels, and black all round hides the edges from it.
+    Threading::JobSystem jobs(1);
+    for (const u32 height : {444, 3001, 3200}) {
+        const Image noise = noiseImage(12, height, 255);
+        const Image image = paintImage(12, height, [&](int, int y) {
+            return y < 64 || y + 64U >= height ? Rgba{0, 0, 0, 255} : texelAt(noise, 0, y);
+        });
+        for (const u32 maxSize : {0U, height * 2 / 5}) {
+            const CookedTexture whole(image, {.edge = TextureEdge::Wrap, .maxSize = maxSize});
+            const CookedTexture banded(image, {.maxSize = maxSize});
+            for (const u32 level : {0, 1, 2})
+                EXPECT_TRUE(looksLike(banded.mip(level), whole.mip(level), 1)) << level;
+            EXPECT_TRUE(asText(CookedTexture(image, {.maxSize = maxSize}, &jobs).file) ==
+                        asText(banded.file));
+        }
+    }
+}
+
 TEST(TextureMips, KeepEveryFlatColorExactly) {
     for (int code = 0; code < 256; ++code) {
         for (const TextureUsage usage : {TextureUsage::Color, TextureUsage::Data}) {
@@ -276,9 +295,14 @@ TEST(TextureCook, Flips) {
 
 TEST(TextureCook, PremultipliesEachLevelOnce) {
     const Image image = flatImage(4, 4, {255, 100, 0, 128});
-    const CookedTexture color(image, {.premultiplyAlpha = true});
+    const CookedTexture plain(image, {.premultiplyAlpha = true});
+    EXPECT_EQ(plain.texture.flags, Assets::kCafMipmaps | Assets::kCafPremultiplied);
+    EXPECT_EQ(texelAt(plain.mip(0), 0, 0), (Rgba{128, 50, 0, 128}));
+    EXPECT_EQ(texelAt(plain.lastMip(), 0, 0), (Rgba{128, 50, 0, 128}));
+    const CookedTexture color(image,
+                              {.premultiplyAlpha = true, .blendSpace = Tools::BlendSpace::Linear});
     const Rgba expected{188, codeOfLight(lightOfCode(100) * 128 / 255), 0, 128};
-    EXPECT_TRUE(color.texture.isPremultiplied());
+    EXPECT_TRUE(color.texture.isPremultiplied() && color.texture.isSrgb());
     EXPECT_EQ(texelAt(color.mip(0), 0, 0), expected);
     EXPECT_EQ(texelAt(color.lastMip(), 0, 0), expected);
     const CookedTexture data(image, {.premultiplyAlpha = true, .usage = TextureUsage::Data});
@@ -299,6 +323,37 @@ TEST(TextureCook, KeepsAlphaTestCoverage) {
                 << cooked.format() << level;
         }
     }
+}
+
+TEST(TextureCook, DoesNotDarkenTheEdgesOfAPremultipliedCutout) {
+    const Image holes = paintImage(16, 16, [](int x, int y) {
+        return x % 2 + y % 2 == 0 ? Rgba{0, 0, 0, 0} : Rgba{255, 255, 255, 255};
+    });
+    for (const Wanted format : {Wanted::BC1, Wanted::Auto}) {
+        const CookedTexture cooked(holes, {.format = format, .premultiplyAlpha = true});
+        ASSERT_EQ(cooked.format(), "BC1");
+        EXPECT_TRUE(looksLike(cooked.mip(1), flatImage(8, 8, {255, 255, 255, 255})));
+    }
+}
+
+TEST(TextureCook, KeepsCoverageWhenAutoChoosesBc1) {
+    const Image noise = noiseImage(128, 128);
+    const Image leaves = paintImage(128, 128, [&](int x, int y) {
+        return texelAt(noise, x, y)[3] < 77 ? Rgba{0, 255, 0, 255} : Rgba{0, 0, 0, 0};
+    });
+    const CookedTexture cooked(leaves, {.format = Wanted::Auto, .alphaCoverage = 0.2f});
+    ASSERT_EQ(cooked.format(), "BC1");
+    EXPECT_NEAR(shareAtLeast(cooked.mip(3), 51), shareAtLeast(leaves, 51), 0.03);
+}
+
+TEST(TextureCook, FindsTransparencyAnywhereInALargeImage) {
+    Image image = Image::allocate({1024, 600});
+    std::memset(image.pixels.data(), 255, image.pixels.size());
+    image.row(599)[3] = 9;
+    Threading::JobSystem jobs(2);
+    EXPECT_TRUE(contains(
+        CookedTexture(image, {.format = Wanted::RGB8, .generateMipmaps = false}, &jobs).diagnostics,
+        "RGB8 has no alpha"));
 }
 
 TEST(TextureCook, BleedsTheNearestVisibleColor) {
@@ -387,10 +442,13 @@ TEST(TextureExport, WritesFilesThatPillowReadsAsTheSameTexels) {
 import sys
 from PIL import Image
 for path in sys.argv[1:]:
-    open(path + ".rgba", "wb").write(Image.open(path).convert("RGBA").tobytes()))"};
+    image = Image.open(path)
+    if image.mode == "L":  # Pillow shows BC4's one channel as grey.
+        image = Image.merge("RGB", [image] + [Image.new("L", image.size)] * 2)
+    open(path + ".rgba", "wb").write(image.convert("RGBA").tobytes()))"};
     std::vector<std::pair<std::string, Image>> expected;
-    for (const Wanted format :
-         {Wanted::RGBA8, Wanted::RGB8, Wanted::BC1, Wanted::BC3, Wanted::BC7, Wanted::BC5}) {
+    for (const Wanted format : {Wanted::RGBA8, Wanted::RGB8, Wanted::BC1, Wanted::BC3, Wanted::BC7,
+                                Wanted::BC4, Wanted::BC5}) {
         const CookedTexture cooked(rampImage(22, 13, true), {.format = format});
         for (const char* extension : {".png", ".dds"}) {
             expected.emplace_back(cooked.format() + extension, cooked.mip(0));

@@ -18,6 +18,12 @@ enum class MipFilter : u8 { Lanczos, Box };
 /// What a filter finds past the edge of a texture.
 enum class TextureEdge : u8 { Clamp, Wrap };
 
+/// Where a game blends, which is where colour has to be multiplied by alpha.
+enum class BlendSpace : u8 {
+    Gamma,  ///< On the stored numbers, as image editors do. The texture is not flagged as sRGB.
+    Linear, ///< In linear light, after the sampler has decoded sRGB.
+};
+
 struct TextureEncodeOptions {
     /// Auto is the smallest format that reaches `minPsnr`.
     enum class Format { RGBA8, RGB8, BC1, BC3, BC7, BC4, BC5, Auto } format = Format::RGBA8;
@@ -37,6 +43,7 @@ struct TextureEncodeOptions {
     u32 maxSize = 0;       ///< A larger image is scaled down to this longer side. 0 for no limit.
     f32 minPsnr = 40.0f;   ///< In dB, for Format::Auto.
     bool compress = false; ///< With zstd, if that makes the file smaller.
+    BlendSpace blendSpace = BlendSpace::Gamma; ///< For premultiplyAlpha.
 };
 
 /// Every field of `options` as a "texture.*" Option that refers to it.

@@ -3,6 +3,7 @@
 #include "texture/Rows.hpp"
 
 #include <array>
+#include <atomic>
 #include <cmath>
 
 namespace Caffeine::Tools {
@@ -118,6 +119,20 @@ const ProductTable& productTable(bool isSrgb) {
 }
 
 } // namespace
+
+AlphaKind alphaKindOf(const Image& image, Threading::JobSystem* jobs) {
+    constexpr usize kBytesPerJob = usize{1} << 21;
+    const auto bitOf = [](AlphaKind kind) { return 1U << static_cast<u32>(kind); };
+    const Bytes texels = image.pixels;
+    std::atomic<u32> found = 0;
+    Threading::parallelFor(jobs, texels.size(), kBytesPerJob, [&](usize begin, usize end) {
+        if ((found & bitOf(AlphaKind::Partial)) != 0) return;
+        found |= bitOf(classifyAlpha(texels.subspan(begin, end - begin)));
+    });
+    if (found == bitOf(AlphaKind::Opaque)) return AlphaKind::Opaque;
+    if (found == bitOf(AlphaKind::Empty)) return AlphaKind::Empty;
+    return (found & bitOf(AlphaKind::Partial)) != 0 ? AlphaKind::Partial : AlphaKind::Cutout;
+}
 
 f64 alphaTestCoverage(const Image& image, u8 cutoff) {
     return coverageByCutoff(image)[cutoff];

@@ -2,9 +2,13 @@
 
 #include <caffeine/texture/TextureEncoder.hpp>
 
+#include "texture/Texels.hpp"
+
 // What is done to a level's alpha, and to colour because of it. An alpha test passes the texels
 // whose alpha is at least its `cutoff`, which is not 0.
 namespace Caffeine::Tools {
+
+AlphaKind alphaKindOf(const Image& image, Threading::JobSystem* jobs);
 
 /// The share of texels that pass, from 0 to 1.
 f64 alphaTestCoverage(const Image& image, u8 cutoff);
@@ -20,7 +24,8 @@ void applyAlphaTest(Image& image, u8 cutoff);
 /// city-block distance.
 void bleedColor(Image& image, TextureEdge edge, Threading::JobSystem* jobs);
 
-/// Multiplies colour by alpha: in linear light if `isSrgb`, which is where a GPU blends it.
+/// Multiplies colour by alpha: the light that it stands for if `isSrgb`, or else its stored
+/// numbers.
 void premultiply(Image& image, bool isSrgb, Threading::JobSystem* jobs);
 
 } // namespace Caffeine::Tools

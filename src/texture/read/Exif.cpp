@@ -15,6 +15,7 @@ constexpr usize kTurnRows = 16;
 
 /// 0 if there is none.
 u32 readOrientation(Bytes tiff) {
+    if (asText(tiff).starts_with(kExifPrefix)) tiff = tiff.subspan(kExifPrefix.size());
     const bool isBigEndian = asText(tiff).starts_with("MM");
     const auto numberAt = [&](usize at, usize size) {
         u32 value = 0;

@@ -14,7 +14,7 @@ namespace {
 
 /// Each scan is a pass over the image, however few its bytes. Encoders write about ten.
 constexpr int kMaxJpegScans = 100;
-constexpr std::string_view kExifPrefix{"Exif\0\0", 6};
+constexpr std::string_view kProfilePrefix{"ICC_PROFILE\0", 12};
 
 /// libjpeg's decompressor, with its failures turned into Errors.
 class JpegDecoder {
@@ -36,12 +36,13 @@ public:
             m_jpeg.progress = &m_progress;
             jpeg_mem_src(&m_jpeg, file.data(), file.size());
             jpeg_save_markers(&m_jpeg, JPEG_APP0 + 1, 0xFFFF);
+            jpeg_save_markers(&m_jpeg, JPEG_APP0 + 2, 0xFFFF);
             jpeg_read_header(&m_jpeg, TRUE);
         }));
         return ImageSize{m_jpeg.image_width, m_jpeg.image_height};
     }
 
-    Result<Image> decode(Bytes file, Threading::JobSystem* jobs) {
+    Result<Image> decode(Bytes file) {
         const auto size = readHeader(file);
         CF_TRY(size);
         // Huffman coding spends at least a bit on each 8x8 block.
@@ -60,7 +61,23 @@ public:
             }
         }));
         if (isInk) convertInk(image);
-        return applyExifOrientation(std::move(image), exif(), jobs);
+        return image;
+    }
+
+    ImageMetadata readMetadata(Bytes file) {
+        if (!readHeader(file)) return {};
+        Bytes exif;
+        std::vector<u8> profile;
+        for (const auto* marker = m_jpeg.marker_list; marker; marker = marker->next) {
+            const Bytes body(marker->data, marker->data_length);
+            if (exif.empty() && asText(body).starts_with(kExifPrefix)) exif = body;
+            // The piece's number and the count of pieces follow the prefix.
+            const usize start = kProfilePrefix.size() + 2;
+            if (asText(body).starts_with(kProfilePrefix) && body.size() > start) {
+                profile.insert(profile.end(), &body[start], body.data() + body.size());
+            }
+        }
+        return {Buffer::copyOf(exif), Buffer::copyOf(profile)};
     }
 
 private:
@@ -110,14 +127,6 @@ private:
         }
     }
 
-    Bytes exif() const {
-        for (const auto* marker = m_jpeg.marker_list; marker; marker = marker->next) {
-            const Bytes body(marker->data, marker->data_length);
-            if (asText(body).starts_with(kExifPrefix)) return body.subspan(kExifPrefix.size());
-        }
-        return {};
-    }
-
     /// CMYK to RGB with no colour profile. Files that follow Adobe store each ink inverted.
     void convertInk(Image& image) const {
         const u32 inversion = m_jpeg.saw_Adobe_marker ? 0 : 255;
@@ -149,13 +158,17 @@ Result<ImageSize> readJpegSize(Bytes file) {
     return JpegDecoder().readHeader(file);
 }
 
-Result<Image> decodeJpeg(Bytes file, CookContext& context) {
-    return JpegDecoder().decode(file, context.jobs);
+Result<Image> decodeJpeg(Bytes file, CookContext&) {
+    return JpegDecoder().decode(file);
+}
+
+ImageMetadata readJpegMetadata(Bytes file) {
+    return JpegDecoder().readMetadata(file);
 }
 
 } // namespace
 
-const ImageReader kJpegReader{"JPEG", isJpeg, readJpegSize, decodeJpeg};
+const ImageReader kJpegReader{"JPEG", isJpeg, readJpegSize, decodeJpeg, readJpegMetadata};
 
 int jpegLibraryVersion() {
     return LIBJPEG_TURBO_VERSION_NUMBER;

@@ -1,6 +1,7 @@
 #include "texture/read/PngChunks.hpp"
 
 #include "core/Failure.hpp"
+#include "texture/read/BigEndian.hpp"
 #include "texture/read/Readers.hpp"
 
 namespace Caffeine::Tools {
@@ -9,10 +10,6 @@ namespace {
 /// Length, type and CRC.
 constexpr usize kChunkFrameBytes = 12;
 constexpr usize kPngHeaderBytes = 13;
-
-u32 bigEndian32(const u8* bytes) {
-    return u32{bytes[0]} << 24 | u32{bytes[1]} << 16 | u32{bytes[2]} << 8 | bytes[3];
-}
 
 struct PngChunk {
     Bytes typeAndBody;
@@ -29,9 +26,9 @@ struct PngChunk {
 /// Takes the next chunk off `rest`, if all of it is there.
 std::optional<PngChunk> takeChunk(Bytes& rest) {
     if (rest.size() < kChunkFrameBytes) return {};
-    const usize length = bigEndian32(rest.data());
+    const usize length = bigEndianAt(rest, 0, 4);
     if (length > rest.size() - kChunkFrameBytes) return {};
-    const PngChunk chunk{rest.subspan(4, 4 + length), bigEndian32(&rest[8 + length])};
+    const PngChunk chunk{rest.subspan(4, 4 + length), bigEndianAt(rest, 8 + length, 4)};
     rest = rest.subspan(kChunkFrameBytes + length);
     return chunk;
 }
@@ -68,7 +65,8 @@ Result<PngHeader> readPngHeader(Bytes file) {
     }
     CF_TRY(chunk->check());
 
-    PngHeader header{{bigEndian32(&body[0]), bigEndian32(&body[4])}, body[8], PngColor{body[9]}};
+    PngHeader header{
+        {bigEndianAt(body, 0, 4), bigEndianAt(body, 4, 4)}, body[8], PngColor{body[9]}};
     header.samples = samplesPerTexel(header.color, header.depth);
     header.isInterlaced = body[12] == 1;
     if (header.samples == 0) {
@@ -96,6 +94,14 @@ Result<PngChunks> readPngChunks(Bytes file) {
         if (type == "tRNS") png.transparency = chunk->body();
     }
     return failure("it is truncated: it ends before its IEND chunk");
+}
+
+Bytes findPngChunk(Bytes file, std::string_view type) {
+    Bytes rest = file.subspan(std::min(file.size(), kPngSignature.size()));
+    for (auto chunk = takeChunk(rest); chunk && chunk->type() != "IEND"; chunk = takeChunk(rest)) {
+        if (chunk->type() == type && chunk->check()) return chunk->body();
+    }
+    return {};
 }
 
 } // namespace Caffeine::Tools

@@ -30,5 +30,7 @@ struct PngChunks {
 Result<PngHeader> readPngHeader(Bytes file);
 /// Checks the CRC of each chunk that it returns.
 Result<PngChunks> readPngChunks(Bytes file);
+/// The body of the first sound chunk of a type; empty if there is none.
+Bytes findPngChunk(Bytes file, std::string_view type);
 
 } // namespace Caffeine::Tools

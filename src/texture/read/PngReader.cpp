@@ -2,6 +2,7 @@
 // whole stream at once.
 
 #include "core/Failure.hpp"
+#include "texture/read/BigEndian.hpp"
 #include "texture/read/PngChunks.hpp"
 #include "texture/read/PngFilter.hpp"
 #include "texture/read/Readers.hpp"
@@ -100,20 +101,21 @@ Buffer joinPieces(const std::vector<Bytes>& pieces, usize size) {
     return joined;
 }
 
-Status inflateRows(Bytes stream, ImageSize size, std::span<u8> rows) {
+libdeflate_result inflateZlib(Bytes stream, std::span<u8> to, usize& written) {
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
         inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
+    return libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), to.data(),
+                                      to.size(), &written);
+}
+
+Status inflateRows(Bytes stream, ImageSize size, std::span<u8> rows) {
     usize written = 0;
-    const auto inflateInto = [&](std::span<u8> to) {
-        return libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), to.data(),
-                                          to.size(), &written);
-    };
-    auto outcome = inflateInto(rows);
+    auto outcome = inflateZlib(stream, rows, written);
     if (outcome == LIBDEFLATE_INSUFFICIENT_SPACE) {
         // Some writers leave data after the last row, which viewers ignore.
         Buffer roomier(rows.size() * 2 + 4096);
-        outcome = inflateInto(roomier);
+        outcome = inflateZlib(stream, roomier, written);
         if (outcome == LIBDEFLATE_SUCCESS) std::copy_n(roomier.begin(), rows.size(), rows.begin());
     }
     if (outcome != LIBDEFLATE_SUCCESS) return failure("its compressed data is corrupt");
@@ -186,6 +188,30 @@ Result<Image> decodePng(Bytes file, CookContext& context) {
     return image;
 }
 
+/// An iCCP chunk holds a name, a zero, a method and a zlib stream.
+Buffer inflateProfile(Bytes chunk) {
+    // Room for three curves of 16,384 entries; larger profiles are tables, which are not read.
+    constexpr usize kMostProfileBytes = 100'000;
+    const usize nameBytes = asText(chunk).find('\0');
+    if (nameBytes == std::string_view::npos || nameBytes + 2 > chunk.size()) return {};
+    Buffer profile(kMostProfileBytes);
+    usize written = 0;
+    if (inflateZlib(chunk.subspan(nameBytes + 2), profile, written) != LIBDEFLATE_SUCCESS)
+        return {};
+    profile.truncate(written);
+    return profile;
+}
+
+ImageMetadata readPngMetadata(Bytes file) {
+    constexpr f64 kGammaUnit = 100'000;
+    const Bytes profile = findPngChunk(file, "iCCP");
+    const u32 inverseGamma = bigEndianAt(findPngChunk(file, "gAMA"), 0, 4);
+    const bool hasGamma =
+        inverseGamma != 0 && profile.empty() && findPngChunk(file, "sRGB").empty();
+    return {Buffer::copyOf(findPngChunk(file, "eXIf")), inflateProfile(profile),
+            hasGamma ? kGammaUnit / inverseGamma : 0};
+}
+
 bool isPng(Bytes file) {
     return asText(file).starts_with(kPngSignature.substr(0, 4));
 }
@@ -198,6 +224,6 @@ Result<ImageSize> readPngSize(Bytes file) {
 
 } // namespace
 
-const ImageReader kPngReader{"PNG", isPng, readPngSize, decodePng};
+const ImageReader kPngReader{"PNG", isPng, readPngSize, decodePng, readPngMetadata};
 
 } // namespace Caffeine::Tools

@@ -3,7 +3,9 @@
 #include <caffeine/debug/Profiler.hpp>
 
 #include "core/Failure.hpp"
-#include "texture/Texels.hpp"
+#include "texture/filter/Alpha.hpp"
+#include "texture/read/ColorSpace.hpp"
+#include "texture/read/Exif.hpp"
 
 #include <algorithm>
 
@@ -65,7 +67,7 @@ Status checkImage(const Image& image) {
 }
 
 void settleAlpha(Image& image, bool isDeclared, CookContext& context) {
-    const AlphaKind alpha = classifyAlpha(image.pixels);
+    const AlphaKind alpha = alphaKindOf(image, context.jobs);
     if (alpha == AlphaKind::Opaque) return;
     if (alpha != AlphaKind::Empty) {
         if (!isDeclared)
@@ -102,7 +104,21 @@ Result<Image> decodeImage(Bytes file, CookContext& context) {
     CF_TRY(readCheckedSize(**reader, file));
     auto image = (*reader)->decode(file, context);
     if (!image) return cannotRead(**reader, image.error());
-    return image;
+    if (!(*reader)->readMetadata) return image;
+    return applyExifOrientation(std::move(*image), (*reader)->readMetadata(file).exif,
+                                context.jobs);
+}
+
+void warnUnlessSrgb(Bytes file, CookContext& context) {
+    const auto reader = findReader(file);
+    if (!reader || !(*reader)->readMetadata) return;
+    const ImageMetadata metadata = (*reader)->readMetadata(file);
+    if (const char* difference = differenceFromSrgb(metadata.profile, metadata.gamma)) {
+        context.warn(
+            fmt::format("the file says that it is not sRGB but {}, so its colours may look "
+                        "wrong; convert it to sRGB, or set its usage to data or normal",
+                        difference));
+    }
 }
 
 Result<Image> decodeImage(Bytes file) {

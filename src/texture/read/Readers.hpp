@@ -4,6 +4,13 @@
 
 namespace Caffeine::Tools {
 
+/// What a file says about its texels. A part that is absent or damaged is empty.
+struct ImageMetadata {
+    Buffer exif;
+    Buffer profile; ///< An ICC profile.
+    f64 gamma = 0;  ///< Light is a sample to this power. Only where there is no profile.
+};
+
 /// One kind of image file. Its functions take any bytes that `matches` accepts.
 struct ImageReader {
     const char* name;
@@ -12,6 +19,8 @@ struct ImageReader {
     Result<ImageSize> (*readSize)(Bytes file);
     /// For a file whose size has been read and is within the limits.
     Result<Image> (*decode)(Bytes file, CookContext& context);
+    /// Null for a kind that has none.
+    ImageMetadata (*readMetadata)(Bytes file) = nullptr;
 };
 
 extern const ImageReader kPngReader;
@@ -36,6 +45,9 @@ Status checkImage(const Image& image);
 /// For BMP and TGA, whose writers often leave an alpha channel undeclared, or an unused one zero.
 /// A picture that is wholly transparent becomes opaque; only a declared blank stays as it is.
 void settleAlpha(Image& image, bool isDeclared, CookContext& context);
+
+/// Texels are cooked as they are, so colours in another space will not look as they were painted.
+void warnUnlessSrgb(Bytes file, CookContext& context);
 
 /// For a file that ends inside its header.
 Error truncatedHeader();

@@ -13,8 +13,8 @@ constexpr usize kTgaFooterBytes = 26;
 constexpr std::string_view kTgaFooterEnd{"TRUEVISION-XFILE.\0", 18};
 /// Of the field in the extension area that says what the alpha channel holds.
 constexpr usize kAttributeTypeOffset = 494;
-constexpr u8 kPremultipliedAttribute = 4;
 
+enum class TgaAttribute : u8 { None, Ignored, Retained, Alpha, Premultiplied };
 enum class TgaKind : u8 { Indexed = 1, Color, Grey };
 
 struct TgaHeader {
@@ -55,6 +55,9 @@ Result<RowFormat> tgaColorFormat(u32 bits, bool declaresAlpha) {
 
 Result<RowFormat> readTgaFormat(const TgaHeader& header, Bytes map) {
     if (header.kind == TgaKind::Color) return tgaColorFormat(header.bits, header.declaresAlpha);
+    if (header.kind == TgaKind::Grey && header.bits == 1 && !header.isRunLength) {
+        return RowFormat{Palette::greys(1)};
+    }
     if (header.bits != 8 && header.bits != 16) {
         return failure("greys or indices of {} bits are not supported", header.bits);
     }
@@ -164,16 +167,18 @@ Result<Image> readTgaTexels(const TgaHeader& header, Bytes file, Threading::JobS
         CF_TRY(runs);
         return expandTga(header, *format, jobs, [&](usize y) { return runs->row(y); });
     }
-    const usize rowBytes = header.size.width * header.texelBytes();
+    const usize rowBytes =
+        header.bits == 1 ? (header.size.width + 7) / 8 : header.size.width * header.texelBytes();
     if (data.size() < rowBytes * header.size.height) return truncatedTexels(header.size);
     return expandTga(header, *format, jobs, [&](usize y) { return data.subspan(y * rowBytes); });
 }
 
-bool isPremultipliedTga(Bytes file) {
-    if (file.size() < kTgaFooterBytes || !asText(file).ends_with(kTgaFooterEnd)) return false;
+/// Nothing for a file with no extension area.
+std::optional<TgaAttribute> readTgaAttribute(Bytes file) {
+    if (file.size() < kTgaFooterBytes || !asText(file).ends_with(kTgaFooterEnd)) return {};
     const usize extension = loadUnaligned<u32>(&file[file.size() - kTgaFooterBytes]);
-    const usize attribute = extension + kAttributeTypeOffset;
-    return extension != 0 && attribute < file.size() && file[attribute] == kPremultipliedAttribute;
+    if (extension == 0 || extension + kAttributeTypeOffset >= file.size()) return {};
+    return TgaAttribute{file[extension + kAttributeTypeOffset]};
 }
 
 void divideByAlpha(Image& image) {
@@ -192,8 +197,16 @@ Result<Image> decodeTga(Bytes file, CookContext& context) {
     auto image = readTgaTexels(header, file, context.jobs);
     CF_TRY(image);
     const u32 colorBits = header.kind == TgaKind::Indexed ? header.mapBits : header.bits;
-    if (colorBits % 16 == 0) settleAlpha(*image, header.declaresAlpha, context);
-    if (isPremultipliedTga(file)) divideByAlpha(*image);
+    if (colorBits % 16 != 0) return image;
+    const auto attribute = readTgaAttribute(file);
+    // Some writers leave the whole extension area zero, so there the header has the last word.
+    if (attribute == TgaAttribute::Ignored ||
+        (attribute == TgaAttribute::None && !header.declaresAlpha)) {
+        makeOpaque(image->pixels);
+        return image;
+    }
+    settleAlpha(*image, header.declaresAlpha, context);
+    if (attribute == TgaAttribute::Premultiplied) divideByAlpha(*image);
     return image;
 }
 

@@ -41,9 +41,25 @@ Result<Image> decodeWebp(Bytes file, CookContext&) {
     return image;
 }
 
+ImageMetadata readWebpMetadata(Bytes file) {
+    constexpr usize kFirstChunk = 12;
+    constexpr usize kChunkHeaderBytes = 8;
+    ImageMetadata metadata;
+    for (usize at = kFirstChunk; at + kChunkHeaderBytes <= file.size();) {
+        const std::string_view type = asText(file.subspan(at, 4));
+        const usize size = loadUnaligned<u32>(&file[at + 4]);
+        at += kChunkHeaderBytes;
+        if (size > file.size() - at) break;
+        if (type == "EXIF") metadata.exif = Buffer::copyOf(file.subspan(at, size));
+        if (type == "ICCP") metadata.profile = Buffer::copyOf(file.subspan(at, size));
+        at += alignUp(size, 2);
+    }
+    return metadata;
+}
+
 } // namespace
 
-const ImageReader kWebpReader{"WebP", isWebp, readWebpSize, decodeWebp};
+const ImageReader kWebpReader{"WebP", isWebp, readWebpSize, decodeWebp, readWebpMetadata};
 
 int webpLibraryVersion() {
     return WebPGetDecoderVersion();
