@@ -285,6 +285,24 @@ TEST(WebpReader, ReadsLosslessAndLossyWithAlpha) {
     EXPECT_TRUE(failsWith(decodeImage(withoutLast(webpFile(noise, true), 50)), "truncated"));
 }
 
+TEST(WebpReader, ReadsTheFirstFrameOfAnAnimation) {
+    const FileBytes still = webpFile(fourColors(), true);
+    const auto animation = [&](i64 halfLeft) {
+        const FileBytes frame = concatenate(
+            {littleEndian(3, {halfLeft, 0, 1, 1, 100}), {0}, {still.begin() + 12, still.end()}});
+        FileBytes body = withWebpChunk({'W', 'E', 'B', 'P'}, "VP8X",
+                                       concatenate({{0x12, 0, 0, 0}, littleEndian(3, {3, 1})}));
+        body = withWebpChunk(withWebpChunk(body, "ANIM", FileBytes(6)), "ANMF", frame);
+        return withWebpChunk({}, "RIFF", body);
+    };
+    const Rgba clear{};
+    EXPECT_TRUE(decodesTo(
+        animation(1), imageOfTexels(4, {clear, clear, kRed, kGreen, clear, clear, kBlue, kWhite})));
+    EXPECT_TRUE(contains(diagnosticsOfCook(animation(1)), "warning: the WebP is animated"));
+    EXPECT_TRUE(failsWith(decodeImage(animation(2)), "lies outside"));
+    EXPECT_TRUE(failsWith(decodeImage(withoutLast(animation(1), 4)), "truncated"));
+}
+
 TEST(BmpAndTgaReaders, GiveOnePictureFromEveryForm) {
     onEachInstructionSet([] {
         for (const auto& [name, file] : fourColorFiles())
