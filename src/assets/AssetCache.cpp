@@ -71,9 +71,10 @@ Detail::Lease AssetCache::request(std::string_view name, const Detail::AssetKind
     if (entry->isLoaded()) return slot;
 
     if (!jobs) {
-        // Taking over a queued load means that a job can wait for an asset without deadlock.
-        if (entry->phase != Entry::Phase::Reading) read(lock, entry);
         m_readEnded.wait(lock, [&] { return entry->phase != Entry::Phase::Reading; });
+        // Taking over a queued load means that a job can wait for an asset without deadlock. One
+        // that was running and has failed may have begun before the caller wrote the file.
+        if (!entry->isLoaded()) read(lock, entry);
     } else if (needsRead) {
         entry->phase = Entry::Phase::Queued;
         entry->statusWithoutView = LoadStatus::Loading;

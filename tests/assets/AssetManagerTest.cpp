@@ -312,6 +312,19 @@ TEST_F(Caching, AHandleCanBeMadeFromAnId) {
     EXPECT_EQ(stale.id(), kInvalidAssetId);
 }
 
+TEST_F(Caching, AWeakHandleFindsAnAssetOnlyWhileItIsCached) {
+    using Weak = AssetHandle<Texture>::Weak;
+    save("a.caf", flatTextureFile(7));
+    const Weak cached(assets.loadSync<Texture>("a.caf"));
+    EXPECT_EQ(shade(cached.lock()), 7);
+    assets.collectGarbage();
+    EXPECT_FALSE(cached.lock().isValid());
+
+    const Weak orphan(AssetManager(nullptr, base.c_str()).loadSync<Texture>("a.caf"));
+    EXPECT_FALSE(orphan.lock().isValid());
+    EXPECT_FALSE(Weak().lock().isValid());
+}
+
 TEST_F(Caching, ALoadWithoutAHandleGoesOnUnlessCollected) {
     save("a.caf", flatTextureFile(1));
     save("b.caf", flatTextureFile(2));

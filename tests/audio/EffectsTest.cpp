@@ -463,6 +463,23 @@ TEST_F(EffectAssets, CallsMadeDuringALoadMeanTheSameAsAfterIt) {
     EXPECT_EQ(settled().x, 0.625f);
 }
 
+TEST_F(EffectAssets, ASoundJustMendedPlaysThoughALoadOfTheOldFileIsRunning) {
+    folder.write("hum.caf", std::string(100, 'x'));
+    Threading::JobSystem jobs(1);
+    Assets::AssetManager background(&jobs, folder.path().c_str());
+    audio.setAssetManager(&background);
+    disk.isStalled = true;
+    const auto old = background.loadAsync<Assets::AudioClip>("hum.caf");
+    EXPECT_TRUE(eventually([] { return disk.hasWaitingRead.load(); }));
+    cook("hum.caf", both(Signal(kRate, 0.5f)));
+    const std::jthread resumer([&] {
+        eventually([&] { return background.cacheStats().cacheHitRate > 0; });
+        disk.isStalled = false;
+    });
+    audio.playSFX("hum.caf");
+    EXPECT_EQ(settled().x, 0.5f);
+}
+
 TEST_F(Emitter, HonoursItsSettingsAndEndsWithItsEntity) {
     Events::EventBus bus;
     audio.setEventBus(&bus);
