@@ -1,3 +1,4 @@
+#include <caffeine/debug/Profiler.hpp>
 #include <caffeine/io/Pack.hpp>
 
 #include "audio/Rig.hpp"
@@ -44,29 +45,6 @@ protected:
         folder.write(name, bytes);
     }
 
-    /// Checks what it takes to play the first second of `name`.
-    void expectSmallStream(const char* name) {
-        const auto heapBytes = [] {
-            const auto heap = mallinfo2();
-            return heap.uordblks + heap.hblkhd;
-        };
-        // The streaming thread's profiler timeline is not a cost of any stream.
-        restart();
-        cook("first.caf", both(Signal(1000)));
-        audio.playMusic("first.caf");
-        render(100);
-
-        disk.largestRead = disk.bytesRead = 0;
-        const usize before = heapBytes();
-        audio.crossfadeTo(name, 1000);
-        render(kRate);
-        EXPECT_LT(heapBytes(), before + 1'000'000) << name;
-        EXPECT_LE(disk.largestRead, 65536U) << name;
-        EXPECT_GT(disk.largestRead, 20000U) << name;
-        EXPECT_LT(disk.bytesRead, 7 * 65536U) << name;
-        RecordProperty(name, std::to_string(heapBytes() - before));
-    }
-
     /// Checks that `name`, which decodes to `sound`, plays and seeks to the exact frame.
     void expectExactSeeks(const char* name, const Sound& sound) {
         const f32 gain = sound.channels() == 1 ? kCentre : 1.0f;
@@ -83,6 +61,32 @@ protected:
                                 slice(sound.left, frame + 500, frame + 2000), gain / 2, 1e-6f))
                 << "from frame " << frame;
         }
+    }
+};
+
+/// The heap is the whole process's, and any thread that first records adds a timeline of 2 MiB to
+/// it, whenever it happens to run. So the profiler is off.
+class MusicMemory : public Music {
+protected:
+    MusicMemory() { Debug::Profiler::instance().setEnabled(false); }
+    ~MusicMemory() override { Debug::Profiler::instance().setEnabled(true); }
+
+    /// Checks what it takes to play the first second of `name`.
+    void expectSmallStream(const char* name) {
+        const auto heapBytes = [] {
+            const auto heap = mallinfo2();
+            return heap.uordblks + heap.hblkhd;
+        };
+        restart();
+        disk.largestRead = disk.bytesRead = 0;
+        const usize before = heapBytes();
+        audio.playMusic(name);
+        render(kRate);
+        EXPECT_LT(heapBytes(), before + 1'000'000) << name;
+        EXPECT_LE(disk.largestRead, 65536U) << name;
+        EXPECT_GT(disk.largestRead, 20000U) << name;
+        EXPECT_LT(disk.bytesRead, 7 * 65536U) << name;
+        RecordProperty(name, std::to_string(heapBytes() - before));
     }
 };
 
@@ -255,7 +259,7 @@ TEST_F(Music, ASlowDiskGivesACountedFadeAndEffectsPlayOn) {
     EXPECT_TRUE(matches(mix.right, Signal(mix.right.size(), 0.125f)));
 }
 
-TEST_F(Music, ReadsInSmallPiecesAndNeedsLittleMemory) {
+TEST_F(MusicMemory, ReadsInSmallPiecesAndNeedsLittleMemory) {
     constexpr u32 kFrames = 2 << 20;
     cook("pcm.caf", {kRate, 2, 16, kFrames, 0, 0, 0}, Buffer::zeroed(usize{kFrames} * 4));
     expectSmallStream("pcm.caf");
@@ -337,7 +341,7 @@ TEST_F(Music, MistakesLeaveWhatIsPlaying) {
     EXPECT_EQ(timesLogged("no music channel"), 1U);
 }
 
-TEST_F(Music, ARealTrackStreamsInLittleMemoryAndSeeksExactly) {
+TEST_F(MusicMemory, ARealTrackStreamsInLittleMemoryAndSeeksExactly) {
     CF_REQUIRE_CORPUS();
     const Sound sound = cookVorbis("real.caf", corpusDir() / "audio/ogg/48000-stereo.ogg");
     expectSmallStream("real.caf");

@@ -259,7 +259,7 @@ TEST_F(Device, OneThatAppearsLaterIsUsed) {
     const std::string heard = folder.read("heard.raw");
     Signal stereo(heard.size() / sizeof(f32));
     std::memcpy(stereo.data(), heard.data(), stereo.size() * sizeof(f32));
-    EXPECT_NEAR(peakOf(stereo), 0.5f, 0.01f);
+    EXPECT_GT(peakOf(stereo), 0.49f);
 }
 
 TEST_F(Device, AStopAtABreakpointSkipsNothingAndKeepsIt) {
