@@ -73,7 +73,6 @@ Status play(Platform::Window& window, Assets::AssetManager& assets, Audio::Audio
         const auto now = Clock::now();
         const f32 dt =
             std::min(std::chrono::duration<f32>(now - std::exchange(last, now)).count(), 0.1f);
-        Vec2 steering = steeringOf(window);
         for (const Platform::InputEvent& event : window.pollEvents()) {
 #if GAME_HAS_OVERLAY
             if (overlay->handle(event)) continue;
@@ -82,6 +81,7 @@ Status play(Platform::Window& window, Assets::AssetManager& assets, Audio::Audio
             if (key && key->key == Key::Escape && key->down) return {};
             if (std::holds_alternative<Platform::CloseRequested>(event)) return {};
         }
+        Vec2 steering = steeringOf(window);
 #if GAME_HAS_OVERLAY
         if (overlay->wantsKeyboard()) steering = {};
 #endif

@@ -1,5 +1,7 @@
 #include <caffeine/platform/Window.hpp>
 
+#include <caffeine/debug/Profiler.hpp>
+
 #include "platform/Gpu.hpp"
 
 #include <SDL3/SDL.h>
@@ -87,6 +89,7 @@ public:
     void setClipboard(const std::string& text) override { SDL_SetClipboardText(text.c_str()); }
 
     Status present(const RHI::Texture& target) override {
+        const Debug::EngineScope scope("Present");
         SDL_GPUCommandBuffer* commands = SDL_AcquireGPUCommandBuffer(m_gpu->device);
         if (!commands) return videoError("present");
         SDL_GPUBlitInfo blit{
