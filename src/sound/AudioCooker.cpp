@@ -26,7 +26,7 @@ using Assets::AudioFormat;
 using Assets::AudioMetadata;
 
 /// Raise this when the same source and options cook to other bytes.
-constexpr u32 kAudioRevision = 2;
+constexpr u32 kAudioRevision = 3;
 constexpr u32 kMinTargetSampleRate = 1000;
 
 Option sampleRateOption(u32& field) {

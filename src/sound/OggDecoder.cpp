@@ -1,34 +1,13 @@
 // An Ogg file is a chain of links, each of which may interleave several streams (RFC 3533). The
 // codecs' decoders get one sound stream each.
 #include "core/Failure.hpp"
+#include "sound/OggPages.hpp"
 #include "sound/SoundDecoder.hpp"
-
-#include <numeric>
 
 namespace Caffeine::Tools::Sound {
 namespace {
 
 constexpr usize kMaxOggLinks = 256;
-
-struct OggPage {
-    Bytes whole;
-    std::string_view body;
-    u32 serial;
-    bool startsStream;
-    bool endsStream;
-};
-
-/// The whole page that `bytes` starts with, if there is one. Its checksum is left to scanOgg.
-std::optional<OggPage> firstOggPage(Bytes bytes) {
-    constexpr usize kFixedBytes = 27;
-    if (bytes.size() < kFixedBytes || !asText(bytes).starts_with("OggS")) return {};
-    const usize header = kFixedBytes + bytes[kFixedBytes - 1];
-    if (bytes.size() < header) return {};
-    const usize size = std::accumulate(bytes.data() + kFixedBytes, bytes.data() + header, header);
-    if (bytes.size() < size) return {};
-    return OggPage{bytes.first(size), asText(bytes.first(size).subspan(header)),
-                   loadUnaligned<u32>(&bytes[14]), (bytes[5] & 2) != 0, (bytes[5] & 4) != 0};
-}
 
 using CodecOpener = OpenedSound (*)(Bytes);
 

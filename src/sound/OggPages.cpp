@@ -4,8 +4,20 @@
 #include "io/ByteCursor.hpp"
 
 #include <memory>
+#include <numeric>
 
 namespace Caffeine::Tools::Sound {
+
+std::optional<OggPage> firstOggPage(Bytes bytes) {
+    constexpr usize kFixedBytes = 27;
+    if (bytes.size() < kFixedBytes || !asText(bytes).starts_with("OggS")) return {};
+    const usize header = kFixedBytes + bytes[kFixedBytes - 1];
+    if (bytes.size() < header) return {};
+    const usize size = std::accumulate(bytes.data() + kFixedBytes, bytes.data() + header, header);
+    if (bytes.size() < size) return {};
+    return OggPage{bytes.first(size), asText(bytes.first(size).subspan(header)),
+                   loadUnaligned<u32>(&bytes[14]), (bytes[5] & 2) != 0, (bytes[5] & 4) != 0};
+}
 
 Result<bool> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& visit) {
     constexpr long kFeedBytes = 1 << 16;
@@ -44,6 +56,23 @@ Result<bool> scanOgg(Bytes file, const std::function<void(ogg_packet&)>& visit) 
     }
     if (checkedBytes != file.size()) return damage();
     return isFinished;
+}
+
+Buffer restampOgg(Bytes file, i64 frames) {
+    constexpr usize kStampOffset = 6;
+    Buffer copy = Buffer::copyOf(file);
+    for (usize at = 0; const auto found = firstOggPage(file.subspan(at));) {
+        const long headerBytes = std::ssize(found->whole) - std::ssize(found->body);
+        ogg_page page{&copy[at], headerBytes, &copy[at] + headerBytes, std::ssize(found->body)};
+        at += found->whole.size();
+        // Headers are stamped 0, and pages on which no packet ends -1.
+        const i64 stamp = ogg_page_granulepos(&page);
+        if (stamp == 0 || stamp == -1) continue;
+        const u64 later = static_cast<u64>(stamp) + frames;
+        std::memcpy(page.header + kStampOffset, &later, sizeof later);
+        ogg_page_checksum_set(&page);
+    }
+    return copy;
 }
 
 } // namespace Caffeine::Tools::Sound

@@ -18,6 +18,12 @@ public:
         const i64 before = m_frames;
         if (m_previousBlock != 0) m_frames += (m_previousBlock + block) / 4;
         m_previousBlock = block;
+        if (!m_isStamped && packet.granulepos != -1) {
+            m_isStamped = true;
+            const bool isCut = !packet.e_o_s && packet.granulepos < before &&
+                               packet.granulepos > -static_cast<i64>(kMaxFrames);
+            if (isCut) m_cutFrames = m_frames - packet.granulepos;
+        }
         // The last packet may be trimmed.
         if (packet.e_o_s && packet.granulepos >= before)
             m_frames = std::min(m_frames, packet.granulepos);
@@ -27,6 +33,8 @@ public:
 
     /// Whether the packets hold `frames` frames, and every page is stamped with its true place.
     bool confirms(i64 frames) const { return m_agrees && m_frames == frames; }
+    /// How many frames the first stamp puts before the start, if they span more than one packet.
+    i64 cutFrames() const { return m_cutFrames; }
 
 private:
     vorbis_info& m_format;
@@ -34,6 +42,8 @@ private:
     i64 m_frames = 0;
     long m_previousBlock = 0;
     bool m_agrees = true;
+    bool m_isStamped = false;
+    i64 m_cutFrames = 0;
 };
 
 class VorbisDecoder final : public SoundDecoder {
@@ -53,6 +63,7 @@ public:
         const auto isFinished = scanOgg(m_bytes, [&](ogg_packet& packet) { clock.add(packet); });
         CF_TRY(isFinished);
         if (!*isFinished) context.warn(kUnfinishedOgg);
+        if (clock.cutFrames() != 0) CF_TRY(skipCutFrames(clock.cutFrames()));
         // Codebooks are checked only once decoding starts.
         CF_TRY(next());
         const u64 stated = info.frames;
@@ -60,7 +71,7 @@ public:
         if (info.frames != stated)
             context.warn(
                 fmt::format("the Vorbis stream claims {} frames, but has {}", stated, info.frames));
-        if (info.frames == stated) info.playableVorbis = m_bytes;
+        if (info.frames == stated && m_cutFrames == 0) info.playableVorbis = m_bytes;
 
         Comments comments;
         const vorbis_comment& list = *ov_comment(m_file.get(), 0);
@@ -71,7 +82,13 @@ public:
         return {};
     }
 
-    Status rewind() override { return m_file.open(m_bytes); }
+    Status rewind() override {
+        CF_TRY(m_file.open(m_bytes));
+        if (m_cutFrames != 0 && ov_pcm_seek(m_file.get(), m_cutFrames) != 0) {
+            return failure("the Vorbis stream is damaged");
+        }
+        return {};
+    }
 
     Result<Samples> next() override {
         f32** planes = nullptr;
@@ -91,6 +108,18 @@ public:
     }
 
 private:
+    /// libvorbis would drop the frames from the end of the first page, not from its start.
+    Status skipCutFrames(i64 frames) {
+        m_restamped = restampOgg(m_bytes, frames);
+        m_bytes = m_restamped;
+        m_cutFrames = frames;
+        CF_TRY(rewind());
+        info.frames = ov_pcm_total(m_file.get(), -1) - frames;
+        return {};
+    }
+
+    Buffer m_restamped;
+    i64 m_cutFrames = 0;
     Bytes m_bytes;
     IO::VorbisFile m_file;
     std::vector<f32> m_block;

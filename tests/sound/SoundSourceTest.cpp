@@ -147,8 +147,9 @@ TEST(SoundSource, WaveChunksMayComeInAnyOrderAndLackTheirPadding) {
     const std::string format = wave.formatChunk();
     const std::string data = chunk("data", wave.data());
     const std::string unpadded = "iXML" + packed(3U) + "abc";
-    for (const std::string& chunks : {data + format, unpadded + format + unpadded + data,
-                                      chunk("PEAK", std::string(16, '\0')) + format + data}) {
+    const std::string layouts[] = {data + format, unpadded + format + unpadded + data,
+                                   chunk("PEAK", std::string(16, '\0')) + format + data};
+    for (const std::string& chunks : layouts) {
         EXPECT_EQ(must(cookSound(chunk("RIFF", "WAVE" + chunks))).samples, wave.samples);
     }
 }
@@ -275,19 +276,22 @@ TEST(SoundSource, OggKeepsOnlyItsSoundStream) {
     EXPECT_TRUE(failsWith(cookSound(joined(cover)), "no Vorbis, Opus or FLAC stream"));
 }
 
-TEST(SoundSource, OpusThatWasCutStartsWhereItsStampsSay) {
-    const std::string opus = toOpus(tone(30000, 48000).file());
-    const auto restamped = [&](i64 shift) {
-        const auto pages = pagesOf(opus, [&](ogg_page& page) {
-            const i64 stamp = ogg_page_granulepos(&page) + shift;
-            if (ogg_page_pageno(&page) >= 2) std::memcpy(page.header + 6, &stamp, sizeof stamp);
-        });
-        return must(cookSound(joined(pages))).samples;
-    };
-    const std::vector<i16> whole = restamped(0);
-    ASSERT_EQ(whole.size(), 30000U);
-    EXPECT_EQ(restamped(100000), whole);
-    EXPECT_EQ(restamped(-7000), std::vector(whole.begin() + 7000, whole.end()));
+TEST(SoundSource, OggThatWasCutStartsWhereItsStampsSay) {
+    Wave<i16> wave = noise(90000);
+    wave.rate = 48000;
+    for (const std::string& ogg : {toOpus(wave.file()), toVorbis(wave.file())}) {
+        const auto restamped = [&](i64 shift) {
+            const auto pages = pagesOf(ogg, [&](ogg_page& page) {
+                const i64 stamp = ogg_page_granulepos(&page) + shift;
+                if (stamp > shift) std::memcpy(page.header + 6, &stamp, sizeof stamp);
+            });
+            return must(cookSound(joined(pages))).samples;
+        };
+        const std::vector<i16> whole = restamped(0);
+        ASSERT_EQ(whole.size(), 90000U);
+        EXPECT_EQ(restamped(100000), whole);
+        EXPECT_EQ(restamped(-7000), std::vector(whole.begin() + 7000, whole.end()));
+    }
 }
 
 TEST(SoundSource, OpusKeepsALowRate) {
