@@ -295,12 +295,12 @@ TEST(TextureCook, Flips) {
 
 TEST(TextureCook, PremultipliesEachLevelOnce) {
     const Image image = flatImage(4, 4, {255, 100, 0, 128});
-    const CookedTexture plain(image,
-                              {.premultiplyAlpha = true, .blendSpace = Tools::BlendSpace::Gamma});
+    const CookedTexture plain(image, {.premultiplyAlpha = true});
     EXPECT_EQ(plain.texture.flags, Assets::kCafMipmaps | Assets::kCafPremultiplied);
     EXPECT_EQ(texelAt(plain.mip(0), 0, 0), (Rgba{128, 50, 0, 128}));
     EXPECT_EQ(texelAt(plain.lastMip(), 0, 0), (Rgba{128, 50, 0, 128}));
-    const CookedTexture color(image, {.premultiplyAlpha = true});
+    const CookedTexture color(image,
+                              {.premultiplyAlpha = true, .blendSpace = Tools::BlendSpace::Linear});
     const Rgba expected{188, codeOfLight(lightOfCode(100) * 128 / 255), 0, 128};
     EXPECT_TRUE(color.texture.isPremultiplied() && color.texture.isSrgb());
     EXPECT_EQ(texelAt(color.mip(0), 0, 0), expected);

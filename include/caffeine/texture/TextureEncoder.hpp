@@ -43,7 +43,7 @@ struct TextureEncodeOptions {
     u32 maxSize = 0;       ///< A larger image is scaled down to this longer side. 0 for no limit.
     f32 minPsnr = 40.0f;   ///< In dB, for Format::Auto.
     bool compress = false; ///< With zstd, if that makes the file smaller.
-    BlendSpace blendSpace = BlendSpace::Linear; ///< For premultiplyAlpha.
+    BlendSpace blendSpace = BlendSpace::Gamma; ///< For premultiplyAlpha.
 };
 
 /// Every field of `options` as a "texture.*" Option that refers to it.
