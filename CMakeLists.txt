@@ -40,7 +40,8 @@ caffeine_add_library(Runtime MODULES assets render platform audio)
 target_link_libraries(CaffeineRuntime PUBLIC CaffeineBase PRIVATE ${CAFFEINE_RUNTIME_LIBRARIES})
 
 caffeine_add_library(Tools MODULES cook texture sound shader mesh pipeline)
-target_link_libraries(CaffeineTools PUBLIC CaffeineBase PRIVATE ${CAFFEINE_TOOLS_LIBRARIES})
+target_link_libraries(CaffeineTools PUBLIC CaffeineBase
+    PRIVATE ${CAFFEINE_TOOLS_LIBRARIES} ${CMAKE_DL_LIBS})
 
 if(CaffeineStudioLibs_FOUND)
     caffeine_add_library(Studio MODULES studio)

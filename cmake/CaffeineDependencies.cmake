@@ -23,7 +23,7 @@ macro(caffeine_find_tools_dependencies mode)
     find_package(SPIRV-Tools-opt CONFIG ${mode})
     find_package(glslang CONFIG ${mode})
     set(CAFFEINE_TOOLS_LIBRARIES
-        ${CMAKE_DL_LIBS} fmt::fmt PkgConfig::CaffeineToolsLibs meshoptimizer::meshoptimizer
+        fmt::fmt PkgConfig::CaffeineToolsLibs meshoptimizer::meshoptimizer
         glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 endmacro()
 
