@@ -1,5 +1,7 @@
 #include <caffeine/core/Buffer.hpp>
 
+#include "core/HugePages.hpp"
+
 #include <algorithm>
 #include <cassert>
 #include <new>
@@ -8,7 +10,12 @@
 namespace Caffeine {
 
 Buffer::Buffer(usize size)
-    : m_data(static_cast<u8*>(::operator new (size, std::align_val_t{kAlignment}))), m_size(size) {}
+    : m_data(static_cast<u8*>(::operator new (size, std::align_val_t{kAlignment}))), m_size(size) {
+    // Faulting in and freeing small pages is the part of a very large cook that threads share
+    // worst.
+    constexpr usize kHugeBytes = usize{32} << 20;
+    if (size >= kHugeBytes) preferHugePages(m_data, size);
+}
 
 Buffer Buffer::copyOf(Bytes bytes) {
     Buffer buffer(bytes.size());
