@@ -28,13 +28,6 @@ Result<Buffer> readInPieces(const IO::InputFile& file, Threading::JobSystem* job
     return bytes;
 }
 
-SourceFiles::File readStamped(const fs::path& path, Threading::JobSystem* jobs = nullptr) {
-    const Debug::ProfileScope scope("read");
-    const auto file = IO::InputFile::open(path);
-    if (!file) return {file.error(), {}};
-    return {readInPieces(*file, jobs), file->stamp()};
-}
-
 /// `wanted` as the file system spells it, ignoring letter case; empty if it is not there at all.
 fs::path spellingOnDisk(const fs::path& folder, const fs::path& wanted) {
     fs::path found;
@@ -67,8 +60,19 @@ bool SourceFiles::isInside(const fs::path& path, const fs::path& root) {
     return IO::staysInside(relative.string());
 }
 
-SourceFiles::SourceFiles(fs::path source, fs::path root, Threading::JobSystem* jobs)
-    : m_path(std::move(source)), m_root(std::move(root)), m_source(readStamped(m_path, jobs)) {}
+SourceFiles::SourceFiles(fs::path source, fs::path root, Threading::JobSystem* jobs,
+                         TornCheck isTorn)
+    : m_path(std::move(source)), m_root(std::move(root)), m_isTorn(std::move(isTorn)),
+      m_source(read(m_path, jobs)) {}
+
+SourceFiles::File SourceFiles::read(const fs::path& path, Threading::JobSystem* jobs) {
+    const Debug::ProfileScope scope("read");
+    const auto opened = IO::InputFile::open(path);
+    if (!opened) return {opened.error(), {}};
+    File file{readInPieces(*opened, jobs), opened->stamp()};
+    if (m_isTorn && m_isTorn(path, file.stamp)) m_hasTornFile = true;
+    return file;
+}
 
 const SourceFiles::File& SourceFiles::dependency(const fs::path& path) {
     const fs::path name = path.lexically_normal();
@@ -76,7 +80,7 @@ const SourceFiles::File& SourceFiles::dependency(const fs::path& path) {
         return known->second;
     }
     const fs::path folder = m_path.has_parent_path() ? m_path.parent_path() : ".";
-    const auto read = [&]() -> File {
+    const auto load = [&]() -> File {
         if (name.string().find('\0') != std::string::npos)
             return {failure("is not a file name"), {}};
         if (!m_root.empty() && !isInside(folder / name, m_root)) {
@@ -84,14 +88,14 @@ const SourceFiles::File& SourceFiles::dependency(const fs::path& path) {
                             "true in caffeine.toml"),
                     {}};
         }
-        File file = readStamped(folder / name);
+        File file = read(folder / name);
         if (std::error_code problem;
             !file.bytes && !fs::exists(folder / name, problem) && !problem) {
             file.bytes = notFound(folder, name);
         }
         return file;
     };
-    return m_dependencies.emplace(name.string(), read()).first->second;
+    return m_dependencies.emplace(name.string(), load()).first->second;
 }
 
 u64 SourceFiles::totalBytes() const {
@@ -103,12 +107,12 @@ u64 SourceFiles::totalBytes() const {
 }
 
 CookContext SourceFiles::context(Threading::JobSystem* jobs) {
-    const auto read = [this](const fs::path& path) -> Result<Bytes> {
+    const auto readDependency = [this](const fs::path& path) -> Result<Bytes> {
         const File& file = dependency(path);
         CF_TRY(file.bytes);
         return Bytes(*file.bytes);
     };
-    return {m_path.filename().string(), *m_source.bytes, read, jobs, {}};
+    return {m_path.filename().string(), *m_source.bytes, readDependency, jobs, {}};
 }
 
 } // namespace Caffeine::Tools

@@ -16,10 +16,13 @@ public:
         IO::FileStamp stamp; ///< From before the bytes were read; zero if they could not be.
     };
 
+    /// Whether a file that has just been read may have been caught in the middle of a save.
+    using TornCheck = std::function<bool(const std::filesystem::path&, const IO::FileStamp&)>;
+
     /// With a `root`, a dependency outside that folder is refused. `jobs` share the reading of a
     /// large source.
     explicit SourceFiles(std::filesystem::path source, std::filesystem::path root = {},
-                         Threading::JobSystem* jobs = nullptr);
+                         Threading::JobSystem* jobs = nullptr, TornCheck isTorn = nullptr);
     SourceFiles(const SourceFiles&) = delete;
     SourceFiles& operator=(const SourceFiles&) = delete;
 
@@ -31,6 +34,8 @@ public:
     /// Also ends the life of their bytes.
     void forgetDependencies() { m_dependencies.clear(); }
     u64 totalBytes() const;
+    /// Whether the check has said so of any file.
+    bool hasTornFile() const { return m_hasTornFile; }
 
     /// Links are not resolved: one that the user put inside `root` is part of it.
     static bool isInside(const std::filesystem::path& path, const std::filesystem::path& root);
@@ -39,8 +44,12 @@ public:
     CookContext context(Threading::JobSystem* jobs);
 
 private:
+    File read(const std::filesystem::path& path, Threading::JobSystem* jobs = nullptr);
+
     std::filesystem::path m_path;
     std::filesystem::path m_root;
+    TornCheck m_isTorn;
+    bool m_hasTornFile = false;
     File m_source;
     std::map<std::string, File> m_dependencies;
 };

@@ -13,7 +13,7 @@ AssetJob::AssetJob(const Context& context, PlannedAsset& asset)
       m_sourcePath(std::filesystem::path(context.options.inputDir) / asset.source),
       m_startedAtNs(stampClockNs()),
       m_files(m_sourcePath, context.allowOutsideFiles ? "" : context.options.inputDir,
-              &context.jobs) {}
+              &context.jobs, context.isTorn) {}
 
 u64 AssetJob::estimateMemory() {
     if (!m_files.source().bytes || m_files.source().bytes->empty()) return 0;
@@ -138,6 +138,7 @@ InputRecord AssetJob::recordOf(std::string path, const SourceFiles::File& file) 
 }
 
 Status AssetJob::write(Bytes head, Bytes rest) {
+    if (hasTornInput()) return Error{"a file was being saved"};
     const Debug::ProfileScope scope("write");
     const auto path = std::filesystem::path(m_context.options.outputDir) / m_asset.output;
     m_record.outputCrc = loadUnaligned<IO::CafHeader>(head.data()).headCrc32();

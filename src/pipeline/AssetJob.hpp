@@ -15,6 +15,7 @@ public:
         Threading::JobSystem& jobs;
         SharedCache* cache = nullptr;
         bool allowOutsideFiles = false;
+        SourceFiles::TornCheck isTorn;
     };
 
     /// Reads the source.
@@ -26,6 +27,9 @@ public:
     std::optional<AssetResult> fetch();
     /// When this or fetch() succeeds, the asset has its `updated` record.
     AssetResult cook();
+    /// Whether it read a file that was being saved. Then nothing was written, and its result is
+    /// void.
+    bool hasTornInput() const { return m_files.hasTornFile(); }
 
 private:
     /// Begins the record and makes the source key, unless that is done.

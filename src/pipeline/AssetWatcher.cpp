@@ -7,6 +7,7 @@
 #include "pipeline/Batch.hpp"
 #include "pipeline/WatchedAssets.hpp"
 
+#include <mutex>
 #include <thread>
 
 namespace Caffeine::Tools {
@@ -177,6 +178,9 @@ private:
         hooks.filter = [&](const PlannedAsset& asset) {
             return m_assets.choose(asset, changed, hasAllChanged, beingWritten);
         };
+        hooks.isTorn = [this](const auto& path, const auto& stamp) {
+            return putOffIfTorn(path, stamp);
+        };
         BatchReport report = runBatch(m_cookers, m_options, hooks);
         if (isAbandoned) return schedulePass(kQuietAfterSave);
         m_options.forceRebuild = m_options.forceRebuild && !m_lastPassScanned;
@@ -194,7 +198,25 @@ private:
         ++passCount;
     }
 
+    /// A save can begin after the scan. If one had by the time that this file was read, another
+    /// pass is asked for.
+    bool putOffIfTorn(const std::filesystem::path& path, const IO::FileStamp& whenOpened) {
+        const std::lock_guard lock(m_passMutex);
+        note(m_watcher.wait(0ms));
+        const std::string key = m_assets.keyOf(IO::absolutePath(path));
+        const auto now = IO::stampOf(path);
+        // A save in place empties the file before its first event is sent.
+        const auto age = std::chrono::nanoseconds(stampClockNs() - whenOpened.changedNs);
+        const bool wasJustEmptied =
+            whenOpened.size == 0 && std::chrono::abs(age) < kQuietAfterRemoval;
+        const bool isTorn =
+            m_writers.contains(key) || wasJustEmptied || (now && *now != whenOpened);
+        if (isTorn) schedulePass(kQuietAfterRemoval);
+        return isTorn;
+    }
+
     void report(const AssetResult& result) {
+        std::unique_lock lock(m_passMutex);
         if (result.status == AssetStatus::Removed) {
             if (m_plan->find(result.source)) return;
             m_unreportedRemovals.erase(result.source);
@@ -207,6 +229,7 @@ private:
                 if (!watched) m_problems.insert(watched.error().about(folder).message);
             }
         }
+        lock.unlock();
         if (m_onAsset) m_onAsset(result);
     }
 
@@ -219,6 +242,8 @@ private:
     Threading::JobSystem m_jobs;
     CacheKeeper m_caches;
 
+    /// While a pass cooks, its threads hold this to use m_watcher, m_assets and what follows.
+    std::mutex m_passMutex;
     PathSet m_changed;
     bool m_hasAllChanged = false;
     IO::FileStamp m_announcedSettings; ///< As of the last event about that file.

@@ -47,7 +47,7 @@ Status runStages(const CookerSet& cookers, const BatchOptions& options, const Ba
     Threading::JobSystem& jobs =
         hooks.jobs ? *hooks.jobs : ownJobs.emplace(workerCountFor(options));
     plan->examine(options, options.shard ? shareOf(*plan, *options.shard) : hooks.filter, jobs);
-    execute(*plan, options, state, jobs, *cache, reporter);
+    execute(*plan, options, state, jobs, *cache, reporter, hooks.isTorn);
     if (!options.shard) commit(*plan, options, state, reporter);
     if (*cache) reporter.warnings((*cache)->finish());
     return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cook/SourceFiles.hpp"
 #include "pipeline/Plan.hpp"
 #include "pipeline/cache/CacheKeeper.hpp"
 
@@ -13,6 +14,8 @@ struct BatchHooks {
     /// Threads to use in place of new ones.
     Threading::JobSystem* jobs = nullptr;
     CacheKeeper* caches = nullptr;
+    /// Called on any of the batch's threads. An asset that read such a file is left as it was.
+    SourceFiles::TornCheck isTorn;
 };
 
 /// Scan, plan, execute, commit.

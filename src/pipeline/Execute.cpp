@@ -27,7 +27,8 @@ AssetResult failedResult(const PlannedAsset& asset, const BatchOptions& options,
 
 enum class Effort : u8 { LookUp, Cook };
 
-/// Nothing if the cook needs more than `memoryLimit`, or if a look-up misses.
+/// Nothing if the cook needs more than `memoryLimit`, if a look-up misses, or if the asset is left
+/// for a later pass.
 std::optional<AssetResult> attempt(Effort effort, u64 memoryLimit, PendingCook& cook,
                                    const AssetJob::Context& context) try {
     if (cook.memory > memoryLimit) return std::nullopt;
@@ -38,7 +39,11 @@ std::optional<AssetResult> attempt(Effort effort, u64 memoryLimit, PendingCook& 
     if (cook.memory > memoryLimit) return std::nullopt;
     auto result = std::exchange(cook.wasLookedUp, true) ? std::nullopt : job.fetch();
     if (!result && effort == Effort::LookUp) return std::nullopt;
-    if (!result) result = job.cook();
+    if (!result && !job.hasTornInput()) result = job.cook();
+    if (job.hasTornInput()) {
+        cook.asset->step = PlannedAsset::Step::Leave;
+        return std::nullopt;
+    }
     result->seconds = std::chrono::duration<f64>(std::chrono::steady_clock::now() - start).count();
     return result;
 } catch (const std::bad_alloc&) {
@@ -64,7 +69,8 @@ void runRound(Effort effort, usize lanes, Threading::JobSystem& jobs,
     jobs.parallelFor(lanes, 1, [&](usize, usize) {
         for (usize index = 0; (index = next++) < pending.size() && !isCancelled(options);) {
             const auto result = attempt(effort, share, pending[index], context);
-            pending[index].isDone = result.has_value();
+            pending[index].isDone =
+                result || pending[index].asset->step == PlannedAsset::Step::Leave;
             if (result) reporter.attempted(*result);
         }
     });
@@ -96,7 +102,7 @@ void cookInRounds(std::vector<PendingCook> pending, const AssetJob::Context& con
 } // namespace
 
 void execute(Plan& plan, const BatchOptions& options, BuildState& state, Threading::JobSystem& jobs,
-             SharedCache* cache, Reporter& reporter) {
+             SharedCache* cache, Reporter& reporter, const SourceFiles::TornCheck& isTorn) {
     using Step = PlannedAsset::Step;
     const Debug::ProfileScope scope("batch.execute");
     reporter.expectCooks(static_cast<u32>(
@@ -116,8 +122,8 @@ void execute(Plan& plan, const BatchOptions& options, BuildState& state, Threadi
             pending.push_back({&asset, asset.sourceBytes});
         }
     }
-    const AssetJob::Context context{options, state, jobs, cache,
-                                    plan.recipes.settings().allowOutsideFiles};
+    const AssetJob::Context context{
+        options, state, jobs, cache, plan.recipes.settings().allowOutsideFiles, isTorn};
     lookUpAhead(pending, context, reporter);
     cookInRounds(std::move(pending), context, reporter);
 }

@@ -48,11 +48,11 @@ bool WatchedAssets::choose(const PlannedAsset& asset, const PathSet& changed, bo
                std::any_of(known.inputs.begin(), known.inputs.end(),
                            [&](const std::string& input) { return paths.covers(input); });
     };
-    const bool isDue = hasAllChanged || known.wasPutOff || touches(changed) ||
-                       known.id != asset.id || known.output != asset.output ||
-                       (!asset.previous && !known.hasFailed);
-    known.wasPutOff = isDue && touches(beingWritten);
-    return isDue && !known.wasPutOff;
+    const bool isDue = hasAllChanged || known.isDue || touches(changed) || known.id != asset.id ||
+                       known.output != asset.output || (!asset.previous && !known.hasFailed);
+    // Until learn() hears of it, as the pass may yet leave it for later.
+    known.isDue = isDue;
+    return isDue && !touches(beingWritten);
 }
 
 std::vector<AssetResult> WatchedAssets::beginPass(const Plan& plan) {

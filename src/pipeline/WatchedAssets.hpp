@@ -46,7 +46,7 @@ private:
         /// Its dependencies, and the files that links among those and its source lead to.
         std::vector<std::string> inputs;
         bool hasFailed = false;
-        bool wasPutOff = false;
+        bool isDue = false;
     };
 
     std::filesystem::path m_root;

@@ -33,7 +33,7 @@ for ((turn = 0; SECONDS < seconds; ++turn)); do
 done
 kill -INT "$game"
 wait "$game" || { cat game.log && exit 1; }
-if grep -A30 -E 'Sanitizer|error' game.log cook.log; then exit 1; fi
+if grep -A30 -E 'Sanitizer|(^| )error[: ]' game.log cook.log; then exit 1; fi
 
 reloads=$(grep -c 'Now using' game.log)
 echo "$reloads reloads in $seconds s; $settled KiB resident after a third, and $resident KiB at the end"

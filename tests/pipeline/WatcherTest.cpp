@@ -86,6 +86,35 @@ TEST_F(Watch, CooksOnlyWhatASaveAffects) {
     EXPECT_EQ(cooked("user.caf"), "0: changed");
 }
 
+TEST_F(Watch, WaitsOutSavesThatBeginInTheMiddleOfAPass) {
+    write("a.txt", "the largest, so it is cooked before the others");
+    write("b.txt", "old");
+    write("user.txt", "include part.inc");
+    write("part.inc", "old");
+    options.threadCount = 1;
+    std::ofstream source;
+    std::ofstream part;
+    cooker.duringCook = [&](const Tools::CookContext& context) {
+        if (context.fileName != "a.txt") return;
+        source.open(raw / "b.txt");
+        part.open(raw / "part.inc");
+        for (std::ofstream* file : {&source, &part})
+            *file << "half" << std::flush;
+    };
+    start();
+    EXPECT_EQ(manifest(), Names{"a=a.caf"});
+    EXPECT_EQ(errorsOfLastPass(), Names());
+
+    for (std::ofstream* file : {&source, &part}) {
+        *file << "-and-half";
+        file->close();
+    }
+    EXPECT_TRUE(reports({"converted b.txt", "converted user.txt"}));
+    EXPECT_EQ(cooked("b.caf"), "0: half-and-half");
+    EXPECT_EQ(cooked("user.caf"), "0: half-and-half");
+    watcher.reset();
+}
+
 TEST_F(Watch, FollowsFilesAndFoldersThatComeAndGo) {
     write("x/a.txt", "a");
     start();
