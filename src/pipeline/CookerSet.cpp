@@ -29,9 +29,8 @@ CookerSet::CookerSet(const CookerSet& other) : m_extensions(other.m_extensions) 
     }
 }
 
-CookerSet& CookerSet::operator=(CookerSet other) noexcept {
-    m_cookers.swap(other.m_cookers);
-    m_extensions.swap(other.m_extensions);
+CookerSet& CookerSet::operator=(const CookerSet& other) {
+    if (this != &other) *this = CookerSet(other);
     return *this;
 }
 

@@ -45,8 +45,14 @@ public:
         if (m_slot) ++m_slot->leases;
     }
     Lease(Lease&&) noexcept = default;
-    Lease& operator=(Lease other) noexcept {
-        m_slot.swap(other.m_slot);
+    // Not one operator that takes a value: in a template, clang 14 never destroys that of `= {}`.
+    Lease& operator=(const Lease& other) {
+        if (this != &other) *this = Lease(other);
+        return *this;
+    }
+    Lease& operator=(Lease&& other) noexcept {
+        Lease taken(std::move(other));
+        m_slot.swap(taken.m_slot);
         return *this;
     }
     ~Lease() {

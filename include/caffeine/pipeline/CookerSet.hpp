@@ -20,7 +20,8 @@ public:
     CookerSet() = default;
     CookerSet(const CookerSet& other);
     CookerSet(CookerSet&&) noexcept = default;
-    CookerSet& operator=(CookerSet other) noexcept;
+    CookerSet& operator=(const CookerSet& other);
+    CookerSet& operator=(CookerSet&&) noexcept = default;
     ~CookerSet() = default;
 
     /// Takes the place of any cooker of the same type.
