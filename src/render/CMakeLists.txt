@@ -1,4 +1,5 @@
-# Canvas's shaders are compiled into the library, so that it needs no files at run time.
+# Canvas's shaders are compiled into the library, so that it needs no files at run time. They never
+# branch on a uniform: lavapipe 22 compiles such a shader again for each draw, and leaks the result.
 find_program(CAFFEINE_GLSLANG NAMES glslangValidator glslang REQUIRED)
 set(outputs)
 foreach(shader flat.vert flat.frag mesh.vert mesh.frag)

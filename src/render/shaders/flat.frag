@@ -16,10 +16,10 @@ layout(set = 3, binding = 0) uniform Paint {
 };
 
 void main() {
-    vec4 texel = mip < 0.0 ? texture(image, uv) : textureLod(image, uv, mip);
-    if (isPremultiplied > 0.0 && texel.a > 0.0) texel.rgb /= texel.a;
-    if (isSrgb > 0.0) texel.rgb = toSrgb(texel.rgb);
-    if (channels > 1.0) texel.rgb = vec3(texel[int(channels) - 2]);
-    if (channels > 0.0) texel.a = 1.0;
+    vec4 texel = textureLod(image, uv, mix(textureQueryLod(image, uv).x, mip, step(0.0, mip)));
+    texel.rgb /= mix(1.0, max(texel.a, 1e-6), isPremultiplied);
+    texel.rgb = mix(texel.rgb, toSrgb(texel.rgb), isSrgb);
+    float chosen = dot(texel, vec4(equal(vec4(channels), vec4(2.0, 3.0, 4.0, 5.0))));
+    texel = mix(texel, vec4(vec3(chosen), 1.0), step(vec4(2.0, 2.0, 2.0, 1.0), vec4(channels)));
     result = vec4(texel.rgb * texel.a, texel.a) * color;
 }

@@ -24,11 +24,13 @@ layout(set = 3, binding = 0) uniform Surface {
 void main() {
     vec4 base = texture(baseImage, baseUv) * baseColor * color;
     vec3 glow = texture(emissiveImage, emissiveUv).rgb * emissive;
-    if (base.a < alphaCutoff || (!gl_FrontFacing && isDoubleSided == 0.0)) discard;
+    if (any(lessThan(vec2(base.a, float(gl_FrontFacing) + isDoubleSided), vec2(alphaCutoff, 1.0)))) {
+        discard;
+    }
 
     vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
     float sky = 0.16 + 0.08 * facing.y;
-    float light = isUnlit > 0.0 ? 1.0 : sky + 0.8 * max(dot(facing, toLight), 0.0);
-    float alpha = blends > 0.0 ? base.a : 1.0;
+    float light = mix(sky + 0.8 * max(dot(facing, toLight), 0.0), 1.0, isUnlit);
+    float alpha = mix(1.0, base.a, blends);
     result = vec4(toSrgb(min(base.rgb * light + glow, 1.0)) * alpha, alpha);
 }

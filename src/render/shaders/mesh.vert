@@ -23,7 +23,7 @@ layout(set = 1, binding = 0) uniform View {
 };
 
 vec2 mapUv(UvMap map) {
-    vec2 uv = map.usesSecondSet > 0.0 ? uvSets.zw : uvSets.xy;
+    vec2 uv = mix(uvSets.xy, uvSets.zw, map.usesSecondSet);
     return map.origin + map.axes.xy * uv.x + map.axes.zw * uv.y;
 }
 
