@@ -24,6 +24,8 @@ constexpr auto kQuietAfterRemoval = 100ms;
 constexpr auto kLongestDelay = 1s;
 /// A file that is open but has not grown for this long is taken to be whole.
 constexpr auto kWriterPatience = 5s;
+/// A file that has stayed empty for this long, with no event, is meant to be.
+constexpr auto kEmptyFilePatience = 1s;
 
 } // namespace
 
@@ -205,12 +207,12 @@ private:
         note(m_watcher.wait(0ms));
         const std::string key = m_assets.keyOf(IO::absolutePath(path));
         const auto now = IO::stampOf(path);
-        // A save in place empties the file before its first event is sent.
-        const auto age = std::chrono::nanoseconds(stampClockNs() - whenOpened.changedNs);
-        const bool wasJustEmptied =
-            whenOpened.size == 0 && std::chrono::abs(age) < kQuietAfterRemoval;
-        const bool isTorn =
-            m_writers.contains(key) || wasJustEmptied || (now && *now != whenOpened);
+        // A save in place empties the file before its first event is sent, on a busy disk long
+        // before.
+        if (whenOpened.size == 0 && std::exchange(m_seenEmpty[key], whenOpened) != whenOpened) {
+            m_writers.try_emplace(key, WatchClock::now() + kEmptyFilePatience);
+        }
+        const bool isTorn = m_writers.contains(key) || (now && *now != whenOpened);
         if (isTorn) schedulePass(kQuietAfterRemoval);
         return isTorn;
     }
@@ -249,6 +251,7 @@ private:
     IO::FileStamp m_announcedSettings; ///< As of the last event about that file.
     /// Files that are open for writing, and when to stop waiting for each.
     std::map<std::string, WatchClock::time_point> m_writers;
+    std::map<std::string, IO::FileStamp> m_seenEmpty;
     /// Files that changed during a pass, and that no asset was known to read.
     std::vector<std::string> m_strangers;
     WatchClock::time_point m_firstChangeAt;

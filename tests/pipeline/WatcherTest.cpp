@@ -115,6 +115,13 @@ TEST_F(Watch, WaitsOutSavesThatBeginInTheMiddleOfAPass) {
     watcher.reset();
 }
 
+TEST_F(Watch, CooksAnEmptyFileOnceItHasStayedSo) {
+    write("empty.txt", "");
+    start();
+    EXPECT_TRUE(reports({"converted empty.txt"}));
+    EXPECT_EQ(cooked("empty.caf"), "0:");
+}
+
 TEST_F(Watch, FollowsFilesAndFoldersThatComeAndGo) {
     write("x/a.txt", "a");
     start();
