@@ -115,11 +115,11 @@ TEST_F(Watch, WaitsOutSavesThatBeginInTheMiddleOfAPass) {
     watcher.reset();
 }
 
-TEST_F(Watch, CooksAnEmptyFileOnceItHasStayedSo) {
+TEST_F(Watch, ReportsAnEmptyFileOnceItHasStayedSo) {
     write("empty.txt", "");
     start();
-    EXPECT_TRUE(reports({"converted empty.txt"}));
-    EXPECT_EQ(cooked("empty.caf"), "0:");
+    EXPECT_TRUE(reports({"failed empty.txt"}));
+    EXPECT_TRUE(contains(errorsOfLastPass().at(0), "empty.txt: the file is empty"));
 }
 
 TEST_F(Watch, FollowsFilesAndFoldersThatComeAndGo) {
