@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Plays the sample game while its sprites, sounds, music and model are saved five times a second.
-# Fails if a sanitizer complains, or if memory grows by more than a tenth after the first third.
+# A sanitized build fails on any report. Another fails if memory grows by more than a tenth after
+# the first third; under a sanitizer, resident memory is mostly the sanitizer's.
 # usage: soak.sh BUILD_DIR [SECONDS]
 set -euo pipefail
 bin=$(realpath "$1")/bin seconds=${2:-300}
@@ -14,7 +15,8 @@ cook=("$bin/caf-encode" batch raw out --manifest out/manifest.json)
 "${cook[@]}" >/dev/null
 "${cook[@]}" --watch >cook.log 2>&1 &
 # The sanitizers report races inside Vulkan drivers.
-if nm "$bin/coffee-run" | grep -E '__(tsan|asan)_init' >/dev/null; then export SDL_GPU_DRIVER=none; fi
+sanitized=$(nm "$bin/coffee-run" | grep -cE '__(tsan|asan)_init' || true)
+((!sanitized)) || export SDL_GPU_DRIVER=none
 "$bin/coffee-run" --headless --assets out --seconds $((seconds * 2)) >game.log 2>&1 &
 game=$!
 
@@ -37,4 +39,4 @@ if grep -A30 -E 'Sanitizer|(^| )error[: ]' game.log cook.log; then exit 1; fi
 
 reloads=$(grep -c 'Now using' game.log)
 echo "$reloads reloads in $seconds s; $settled KiB resident after a third, and $resident KiB at the end"
-((reloads >= seconds && resident * 10 <= settled * 11))
+((reloads >= seconds && (sanitized || resident * 10 <= settled * 11)))
